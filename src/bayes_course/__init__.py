@@ -1,0 +1,33 @@
+"""What the notebooks import. Each name is loaded on first use, so importing costs nothing."""
+
+from importlib import import_module
+from typing import Any
+
+from . import course
+
+_HOMES = {
+    "check": "checking.interactive",
+    "hint": "checking.interactive",
+    "progress": "checking.progress",
+    "solution": "checking.self_study",
+    "start_over": "checking.self_study",
+    "save_work": "checking.self_study",
+    "restore_work": "checking.self_study",
+    "quiz": "teaching.quizzes",
+    "show": "teaching.look",
+    "COLOURS": "teaching.look",
+    "explore": "teaching.widgets",
+    "slider": "teaching.widgets",
+    "count_mosaic": "teaching.figures",
+    "icon_array": "teaching.figures",
+    "frequency_tree": "teaching.figures",
+}
+__all__ = ["DATA", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name == "DATA":
+        return course.root() / "data"
+    if name in _HOMES:
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,51 @@
+"""Where the course's files are."""
+
+import site
+import sys
+from pathlib import Path
+
+
+class CourseError(Exception):
+    """A problem that the user can mend. Its message says how, so no traceback is shown."""
+
+
+def is_course(folder: Path) -> bool:
+    return all((folder / name).is_dir() for name in ("lessons", "exercises", "data"))
+
+
+def installed() -> Path:
+    """The copy of the course that came with this package: a checkout, or a wheel's data."""
+    checkout = Path(__file__).resolve().parents[2]
+    shared = [Path(base, "share", "bayes-course") for base in (sys.prefix, site.getuserbase())]
+    return next(filter(is_course, [checkout, *shared]), checkout)
+
+
+def enclosing() -> Path | None:
+    """The course that the working directory is in, if any."""
+    here = Path.cwd()
+    return next(filter(is_course, [here, *here.parents]), None)
+
+
+def root() -> Path:
+    return enclosing() or installed()
+
+
+def units(folder: Path) -> list[str]:
+    """The units under `exercises/` or `solutions/`, in teaching order."""
+    return sorted(path.stem for path in folder.glob("*/*.ipynb") if path.stem == path.parent.name)
+
+
+def choose(folder: Path, wanted: tuple[str, ...] | list[str]) -> list[str]:
+    """The units named by `wanted`, in full or by number; all of them if it is empty."""
+    known = units(folder)
+    chosen = set()
+    for name in wanted:
+        matches = [unit for unit in known if name == unit or unit.startswith(f"{name:0>2}-")]
+        if len(matches) != 1:
+            raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(known)}.")
+        chosen.add(matches[0])
+    return sorted(chosen) or known
+
+
+def notebook(folder: Path, unit: str) -> Path:
+    return folder / unit / f"{unit}.ipynb"

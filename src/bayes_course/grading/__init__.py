@@ -1,0 +1,1 @@
+"""From a pile of submissions to marks, feedback, sheets and a report."""

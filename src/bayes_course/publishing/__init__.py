@@ -1,0 +1,1 @@
+"""Turning solutions/ and lessons/ into what students get: exercises, a class edition, a site."""

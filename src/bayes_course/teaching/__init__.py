@@ -1,0 +1,1 @@
+"""Data, figures, widgets and quizzes for the lessons. Knows nothing of checking or grading."""
