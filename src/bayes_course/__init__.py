@@ -22,7 +22,6 @@ _HOMES = {
     "icon_array": "teaching.figures",
     "frequency_tree": "teaching.figures",
 }
-__all__ = ["DATA", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

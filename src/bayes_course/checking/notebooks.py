@@ -1,0 +1,74 @@
+"""Read a notebook as any editor may have saved it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from ..course import CourseError
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: str  # "code", "markdown" or "raw"
+    source: str
+    labels: frozenset[str] = frozenset()  # its id, and nbgrader's
+    pictures: int = 0
+
+
+@dataclass(frozen=True)
+class Notebook:
+    cells: list[Cell]
+    unit: str = ""
+    edition: str = ""
+
+    def code(self) -> list[str]:
+        """One entry for each cell, so that positions are those in the notebook."""
+        return [cell.source if cell.kind == "code" else "" for cell in self.cells]
+
+
+def read(content: bytes) -> Notebook:
+    """The cells, without their outputs. Nothing else about the file has to be valid."""
+    if not content.strip():
+        raise CourseError("the file is empty")
+    for start, what in ((b"%PDF", "a PDF"), (b"PK\x03\x04", "a zip or Word file"), (b"<", "HTML")):
+        if content.lstrip().startswith(start):
+            raise CourseError(f"the file is {what}, not a notebook")
+    try:
+        data = json.loads(content, strict=False)
+    except (ValueError, RecursionError) as error:
+        if b"\n<<<<<<< " in content:
+            raise CourseError("the notebook holds an unresolved git merge conflict") from error
+        if b'"cells"' in content:
+            raise CourseError("the notebook is cut short or damaged") from error
+        raise CourseError("the file is not a notebook") from error
+    if not isinstance(cells := _dig(data, "cells"), list):
+        raise CourseError("the file is not a notebook: it has no cells")
+    unit, edition = (_text(_dig(data, "metadata", "bayes_course", k)) for k in ("unit", "edition"))
+    return Notebook([_cell(cell) for cell in cells], unit, edition)
+
+
+def _cell(cell: Any) -> Cell:
+    labels = (_dig(cell, "id"), _dig(cell, "metadata", "nbgrader", "grade_id"))
+    attachments = _dig(cell, "attachments")
+    return Cell(
+        _text(_dig(cell, "cell_type")),
+        _text(_dig(cell, "source")).replace("\r\n", "\n"),
+        frozenset(label for label in labels if isinstance(label, str)),
+        len(attachments) if isinstance(attachments, dict) else 0,
+    )
+
+
+def _dig(data: Any, *keys: str) -> Any:
+    for key in keys:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def _text(value: Any) -> str:
+    lines = value if isinstance(value, list) else [value]
+    return printable("".join(line for line in lines if isinstance(line, str)))
+
+
+def printable(text: str) -> str:
+    """JSON can hold half of a surrogate pair, which no file or database can."""
+    return text.encode(errors="replace").decode()

@@ -1,0 +1,27 @@
+"""Writing files so that an interruption, or a second copy, never costs anyone their work."""
+
+import os
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+
+def write(path: Path, content: bytes | str) -> bool:
+    """Replace a file whole or not at all. False if it already held this."""
+    data = content.encode() if isinstance(content, str) else content
+    if path.is_file() and path.read_bytes() == data:
+        return False
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.part")
+    partial.write_bytes(data)
+    os.replace(partial, path)
+    return True
+
+
+def keep_attempt(notebook: Path) -> Path:
+    """Copy a learner's notebook into `attempts/` beside it, under a name not yet taken."""
+    stamp = datetime.now().strftime("%Y-%m-%d-%H%M")
+    names = (notebook.parent / "attempts" / f"{stamp}-{n}.ipynb" for n in count(1))
+    copy = next(path for path in names if not path.exists())
+    write(copy, notebook.read_bytes())
+    return copy

@@ -1,0 +1,154 @@
+"""nbgrader's `generate_assignment`, with our steps among its own."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearOutput,
+    ClearSolutions,
+    ComputeChecksums,
+    LockCells,
+    NbGraderPreprocessor,
+)
+
+from ..checking import drawing
+from ..checking.answers import Code
+from ..course import CourseError
+from .units import Unit, digest
+
+Step = tuple[NotebookNode, dict[str, Any]]
+CHECK = "-check"  # an exercise's points are on the cell `<name>-check`
+
+
+def _unit(resources: dict[str, Any]) -> Unit:
+    if "unit" not in resources:
+        folder = Path(resources["metadata"]["path"])
+        resources["unit"] = Unit(folder.parent, folder.name)
+    return resources["unit"]
+
+
+def is_instructors(cell: NotebookNode) -> bool:
+    return bool({"instructor", "rubric"} & set(cell.metadata.get("tags", [])))
+
+
+def questions(nb: NotebookNode) -> dict[str, float]:
+    """The points for each exercise and written question, in the notebook's order."""
+    graded = [c.metadata.nbgrader for c in nb.cells if c.metadata.get("nbgrader", {}).get("grade")]
+    return {cell.grade_id.removesuffix(CHECK): cell.points for cell in graded}
+
+
+def code_of(nb: NotebookNode) -> list[str]:
+    return [cell.source for cell in nb.cells if cell.cell_type == "code"]
+
+
+class DropInstructorCells(NbGraderPreprocessor):
+    """Leave out explanations and rubrics."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        nb.cells = [cell for cell in nb.cells if not is_instructors(cell)]
+        return nb, resources
+
+
+class LabelExercises(NbGraderPreprocessor):
+    """Write nbgrader's metadata on each answer and its `check`, with the points of its cases."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        unit = _unit(resources)
+        for name, exercise in unit.exercises.items():
+            answer = self._only(nb, rf"^def {name}\(.*BEGIN SOLUTION", unit, name, "its solution")
+            check = self._only(nb, rf"^check\({name}\)", unit, name, f"check({name})")
+            plain = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
+            answer.metadata.nbgrader = plain | {"grade_id": name, "solution": True}
+            check.metadata.nbgrader = plain | {
+                "grade_id": name + CHECK,
+                "grade": True,
+                "locked": True,
+                "points": exercise.points,
+            }
+        return nbformat.from_dict(nb), resources
+
+    @staticmethod
+    def _only(nb: NotebookNode, pattern: str, unit: Unit, name: str, what: str) -> NotebookNode:
+        code = [cell for cell in nb.cells if cell.cell_type == "code"]
+        cells = [cell for cell in code if re.search(pattern, cell.source, re.M | re.S)]
+        if len(cells) != 1 or cells[0].metadata.get("nbgrader", {}).get("grade_id", name) not in (
+            name,
+            name + CHECK,
+        ):
+            raise CourseError(f"{unit.name}, {name}: exactly one cell of its own must hold {what}.")
+        return cells[0]
+
+
+class StampEdition(NbGraderPreprocessor):
+    """Say which unit this is, which questions it has, and how its cells read before any work."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        nb.metadata = nbformat.from_dict(
+            {
+                "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
+                "language_info": {"name": "python"},
+                "bayes_course": {
+                    "unit": _unit(resources).name,
+                    "edition": digest(sorted(questions(nb)))[:8],
+                    "untouched": digest([cell.source for cell in nb.cells]),
+                },
+            }
+        )
+        return nb, resources
+
+
+class RecordChecks(NbGraderPreprocessor):
+    """Prove each exercise, and put its public cases beside the notebook."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        unit, handout = _unit(resources), Code(code_of(nb))
+        files = resources.setdefault("outputs", {})
+        for name in unit.exercises:
+            suite = unit.draw(name, handout, drawing.PUBLIC_SEED)
+            files[f"checks/{name}.json"] = suite.to_json().encode()
+        files["checks/source.txt"] = f"{unit.fingerprint}\n".encode()
+        return nb, resources
+
+
+class RecordEdition(NbGraderPreprocessor):
+    """Remember the edition's questions, so that the grader need not take a notebook's word."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        unit, edition = _unit(resources), nb.metadata.bayes_course.edition
+        if edition not in (known := unit.editions()):
+            text = json.dumps(known | {edition: list(questions(nb))}, indent=1)
+            unit.editions_path.write_text(text + "\n", encoding="utf-8")
+        return nb, resources
+
+
+HANDOUT = [
+    DropInstructorCells,
+    LabelExercises,
+    LockCells,
+    ClearSolutions,
+    ClearOutput,
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ComputeChecksums,
+    CheckCellMetadata,
+    StampEdition,
+]
+GENERATE = [*HANDOUT, RecordChecks, RecordEdition]
+
+
+def run(steps: list[type], unit: Unit) -> tuple[NotebookNode, dict[str, bytes]]:
+    """The students' notebook and the files that go beside it, in memory."""
+    nb, resources = nbformat.read(unit.path, as_version=4), {"unit": unit}
+    try:
+        for step in steps:
+            nb, resources = step().preprocess(nb, resources)
+    except (RuntimeError, nbformat.ValidationError) as error:
+        raise CourseError(f"{unit.name}: {error}") from error
+    return nb, resources.get("outputs", {})  # type: ignore[return-value]

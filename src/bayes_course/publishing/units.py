@@ -1,0 +1,70 @@
+"""A unit as its author wrote it: the solution notebook, and the cases beside it."""
+
+import hashlib
+import json
+import runpy
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from .. import course
+from ..checking import authoring, drawing, notebooks
+from ..checking.answers import Code
+from ..checking.authoring import Exercise
+from ..checking.cases import Suite
+from ..checking.programs import define
+from ..course import CourseError
+
+
+class Unit:
+    def __init__(self, solutions: Path, name: str) -> None:
+        self.name = name
+        self.path = course.notebook(solutions, name)
+        self.cases_path = self.path.with_name("cases.py")
+        self.editions_path = self.path.with_name("editions.json")
+
+    @cached_property
+    def notebook(self) -> notebooks.Notebook:
+        return notebooks.read(self.path.read_bytes())
+
+    @cached_property
+    def code(self) -> Code:
+        return Code(self.notebook.code())
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the cases or with any cell, but not with outputs or line ends."""
+        cells = [cell.source for cell in self.notebook.cells]
+        return digest(self.cases_path.read_text(encoding="utf-8"), cells)
+
+    @cached_property
+    def exercises(self) -> dict[str, Exercise]:
+        found = runpy.run_path(str(self.cases_path)).values()
+        return {item.name: item for item in found if isinstance(item, Exercise)}
+
+    def editions(self) -> dict[str, list[str]]:
+        """The questions of every edition that was ever built."""
+        if not self.editions_path.exists():
+            return {}
+        return json.loads(self.editions_path.read_text(encoding="utf-8"))
+
+    @cached_property
+    def solutions(self) -> dict[str, Callable[..., Any]]:
+        functions = {}
+        for name in self.exercises:
+            answer = self.code.answer(name)
+            functions[name], failures = define(name, answer.program)
+            if not answer.attempted or failures:
+                raise CourseError(f"{self.name}, {name}: no solution that runs. {failures or ''}")
+        return functions
+
+    def draw(self, name: str, handout: Code, seed: int) -> Suite:
+        """Proved cases for one exercise. `handout` is the code that students start from."""
+        vars(authoring.solution).update(self.solutions)
+        stub, _ = define(name, handout.answer(name).program)
+        return drawing.draw(self.name, self.exercises[name], self.solutions[name], stub, seed)
+
+
+def digest(*parts: Any) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,0 +1,51 @@
+"""Ungraded self-checks. They live in lessons/quizzes/, so that a cell doesn't show the answer."""
+
+import html
+import re
+import tomllib
+
+from jupyterquiz import display_quiz
+
+from .. import course
+from .look import COLOURS
+
+_COLOURS = {
+    "--jq-multiple-choice-bg": COLOURS["ink"],
+    "--jq-correct-color": "#00684A",
+    "--jq-incorrect-color": "#9C3D00",
+}
+# jupyterquiz writes its feedback in the colours above, straight on the page, dark or light.
+_READABLE = """<style>
+.Quiz .Feedback {font-size: 1em; line-height: 1.45; text-align: left; white-space: normal}
+.Quiz .Feedback.correct, .Quiz .Feedback.incorrect {
+  background: #fff; padding: .6em .9em; margin-top: .5em; border-left: 5px solid; border-radius: 4px
+}
+.Quiz code {background: none !important; color: inherit !important; border: none}
+.Quiz .MCButton:focus-within {outline: 3px solid #56B4E9}
+</style>"""
+
+
+def quiz(name: str) -> None:
+    """Ask one question: `quiz("01/direction")` is `[direction]` in lessons/quizzes/01.toml."""
+    unit, key = name.split("/")
+    path = course.root() / "lessons" / "quizzes" / f"{unit}.toml"
+    entry = tomllib.loads(path.read_text(encoding="utf-8"))[key]
+    options = [(*entry["right"], True), *((*wrong, False) for wrong in entry["wrong"])]
+    question = {
+        "type": "multiple_choice",
+        "question": _html(entry["question"]) + _READABLE,
+        "answer_cols": 1 if max(len(option[0]) for option in options) > 28 else 2,
+        "answers": [
+            {
+                "answer": _html(answer),
+                "feedback": ("<b>Yes.</b> " if right else "<b>No.</b> ") + _html(why),
+                "correct": right,
+            }
+            for answer, why, right in options
+        ],
+    }
+    display_quiz([question], colors=_COLOURS, max_width=680, border_radius=6)
+
+
+def _html(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", html.escape(text, quote=False))
