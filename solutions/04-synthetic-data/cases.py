@@ -1,0 +1,584 @@
+"""Cases, hints and known mistakes for unit 04."""
+
+import math
+import operator
+
+import numpy as np
+import pandas as pd
+
+from bayes_course.checking.authoring import Exercise, solution
+
+HABITS = ["never", "quit", "current"]
+
+
+def labelled(rng, columns):
+    """A table whose row labels have gaps, as they do after filtering."""
+    data = pd.DataFrame(columns)
+    return data.set_axis(np.sort(rng.choice(2 * len(data), len(data), replace=False)))
+
+
+risks_from_weights = Exercise(
+    "risks_from_weights",
+    section="A recipe with two faults",
+    hints=[
+        "Treat the weights as counts of people. Each risk is out of its own group's total.",
+        "Keep two dicts of running totals by group: all of its weight, and the weight whose "
+        "outcome is `in outcomes`. `totals.get(group, 0)` gives 0 for a group not seen yet.",
+    ],
+)
+
+
+def recipe(rng, wanted):
+    groups = rng.permutation(["bus", "bike", "foot"])[:2].tolist()
+    outcomes = rng.permutation(["early", "late", "absent"]).tolist()
+    weights = {(g, o): rng.integers(1, 40) / 100 for o in outcomes for g in groups}
+    return dict(weights=weights, outcomes=outcomes[:wanted])
+
+
+@risks_from_weights.cases("one outcome", points=1, count=3)
+def _(rng):
+    return recipe(rng, 1)
+
+
+@risks_from_weights.cases("several outcomes", points=1, count=3)
+def _(rng):
+    return recipe(rng, 2)
+
+
+@risks_from_weights.cases("a group that never has the outcome", points=1, count=2)
+def _(rng):
+    case = recipe(rng, 1)
+    del case["weights"][next(iter(case["weights"]))]
+    return case
+
+
+def weight_of(weights, group=None, outcomes=None):
+    return sum(
+        weight
+        for (g, o), weight in weights.items()
+        if group in (None, g) and (outcomes is None or o in outcomes)
+    )
+
+
+@risks_from_weights.mistake(
+    "joint for conditional",
+    "Those are out of the whole recipe, so a big group looks risky just for being big. Divide by "
+    "the total weight of each group.",
+)
+def _(weights, outcomes):
+    return {g: weight_of(weights, g, outcomes) / weight_of(weights) for g, _ in weights}
+
+
+@risks_from_weights.mistake(
+    "forgetting to normalise",
+    "Those are the matching weights themselves. Divide each by its group's total weight.",
+)
+def _(weights, outcomes):
+    return {g: weight_of(weights, g, outcomes) for g, _ in weights}
+
+
+@risks_from_weights.mistake(
+    "transposed conditional",
+    "That is P(group | outcome). A risk is the other way round: out of the group's own weight.",
+)
+def _(weights, outcomes):
+    total = weight_of(weights, None, outcomes)
+    return {g: weight_of(weights, g, outcomes) / total for g, _ in weights}
+
+
+@risks_from_weights.mistake(
+    "only one outcome",
+    "Only the last of the outcomes is counted. Add each weight to the group's running total, "
+    "instead of replacing it.",
+)
+def _(weights, outcomes):
+    return solution.risks_from_weights(weights, outcomes[-1:])
+
+
+@risks_from_weights.mistake(
+    "dropping the zeros",
+    "A group that never has the outcome is missing from your answer. Its risk is 0.",
+)
+def _(weights, outcomes):
+    return {g: p for g, p in solution.risks_from_weights(weights, outcomes).items() if p}
+
+
+pick_by_draws = Exercise(
+    "pick_by_draws",
+    section="From a recipe to people",
+    hints=[
+        "Work out where each stretch ends: the running total of the weights, divided by their sum.",
+        "For each draw, go through the values in order. Take the first whose stretch ends above "
+        "the draw, and `break` out of the inner loop.",
+    ],
+)
+
+
+def dice(rng, total):
+    """Three weights that add up to `total`, and the boundaries between their stretches."""
+    cuts = np.sort(rng.choice(np.arange(1, total), 2, replace=False))
+    values = rng.permutation(["sun", "cloud", "rain", "snow"])[:3].tolist()
+    return dict(zip(values, np.diff([0, *cuts, total]).tolist())), cuts / total
+
+
+def clear_draws(rng, cuts):
+    """A draw inside every stretch and two more, none of them near a boundary."""
+    edges = np.array([0, *cuts, 1])
+    stretch = rng.permutation([0, 1, 2, *rng.integers(3, size=2)])
+    return (edges[stretch] + np.diff(edges)[stretch] * rng.uniform(0.1, 0.9, 5)).round(3)
+
+
+@pick_by_draws.cases("weights that add up to 1", points=1.5, count=3)
+def _(rng):
+    weights, cuts = dice(rng, 10)
+    return dict(weights={v: w / 10 for v, w in weights.items()}, draws=clear_draws(rng, cuts))
+
+
+@pick_by_draws.cases("weights that don't add up to 1", points=1, count=3)
+def _(rng):
+    weights, cuts = dice(rng, rng.integers(6, 20))
+    return dict(weights=weights, draws=clear_draws(rng, cuts))
+
+
+@pick_by_draws.cases("a draw exactly on a boundary", points=0.5, count=2)
+def _(rng):
+    weights, cuts = dice(rng, 16)  # sixteenths are exact, however they are added up
+    return dict(weights=weights, draws=rng.permutation([0, *cuts]))
+
+
+def landing(weights, ends, draws, side="right"):
+    places = np.searchsorted(ends, draws, side).clip(max=len(weights) - 1)
+    return [list(weights)[place] for place in places]
+
+
+def stretch_ends(weights):
+    return np.cumsum(list(weights.values())) / sum(weights.values())
+
+
+@pick_by_draws.mistake(
+    "forgetting to normalise",
+    "The weights add up to more than 1 here, so your first stretch swallows every draw. Divide by "
+    "the sum of the weights.",
+    section="A recipe with two faults",
+)
+def _(weights, draws):
+    return landing(weights, np.cumsum(list(weights.values())), draws)
+
+
+@pick_by_draws.mistake(
+    "no running total",
+    "You compare the draw with each probability by itself, as if every stretch started at 0. Each "
+    "starts where the last one ended, so keep a running total.",
+)
+def _(weights, draws):
+    total = sum(weights.values())
+    return [
+        next((v for v, w in weights.items() if draw < w / total), list(weights)[-1])
+        for draw in draws
+    ]
+
+
+@pick_by_draws.mistake(
+    "not stopping at the first match",
+    "A draw is below the end of its own stretch, and of every later one too. Stop at the first, "
+    "with `break`.",
+)
+def _(weights, draws):
+    return [v for draw in draws for v, end in zip(weights, stretch_ends(weights)) if draw < end]
+
+
+@pick_by_draws.mistake(
+    "the wrong side of a boundary",
+    "A draw exactly on a boundary belongs to the stretch that starts there. Compare with `<`, not "
+    "`<=`.",
+)
+def _(weights, draws):
+    return landing(weights, stretch_ends(weights), draws, side="left")
+
+
+bayes_given_ranges = Exercise(
+    "bayes_given_ranges",
+    section="The course's population",
+    hints=[
+        "The plan is still to filter by `given`, filter again by `event`, and divide. Write a "
+        "small function that filters by one dict, and use it twice.",
+        "If the condition is a tuple, unpack it with `low, high = wanted`. Then filter by "
+        "`> low` and by `<= high` separately.",
+        "Skip a limit only if it `is None`. If no rows are left after `given`, return "
+        '`float("nan")`.',
+    ],
+)
+
+
+def patients(rng):
+    return labelled(
+        rng,
+        {
+            "age": rng.choice(np.arange(20, 80, 10), 10),
+            "bmi": rng.choice(np.arange(22, 30, 1.5), 10),
+            "disease": rng.choice(["yes", "no"], 10),
+        },
+    )
+
+
+def fits(data, conditions, above=operator.gt, below=operator.le, open_ends=(None,)):
+    mask = np.ones(len(data), dtype=bool)
+    for column, wanted in conditions.items():
+        values = data[column].to_numpy()
+        if isinstance(wanted, tuple):
+            for compare, limit in zip((above, below), wanted):
+                if limit not in open_ends:
+                    mask &= compare(values, limit)
+        else:
+            mask &= values == wanted
+    return mask
+
+
+def share(data, event, given, **reading):
+    known = fits(data, given, **reading)
+    return fits(data, event, **reading)[known].mean() if known.any() else math.nan
+
+
+def telling(data, event, given, *misreadings):
+    """The case, if its answer is not 0, 1/2 or 1, and each misreading would change it."""
+    right = share(data, event, given)
+    differs = all(share(data, event, given, **reading) != right for reading in misreadings)
+    if 0 < right < 1 and right != 0.5 and differs:
+        return dict(data=data, event=event, given=given)
+
+
+@bayes_given_ranges.cases("a range with one limit", points=1.5, count=3)
+def _(rng):
+    limits = (rng.choice([24, 26, 27]).item(), None)[:: rng.choice([1, -1])]
+    return telling(patients(rng), {"disease": "yes"}, {"bmi": limits})
+
+
+@bayes_given_ranges.cases("rows exactly on the limits", points=1, count=3)
+def _(rng):
+    low = rng.choice([20, 30, 40]).item()
+    misreadings = dict(above=operator.ge), dict(below=operator.lt)
+    return telling(patients(rng), {"disease": "yes"}, {"age": (low, low + 30)}, *misreadings)
+
+
+@bayes_given_ranges.cases("several columns, and a range in `event`", points=1, count=2)
+def _(rng):
+    data = patients(rng)
+    event, given = {"age": (35, None), "bmi": (None, 27)}, {"age": (None, 65), "disease": "no"}
+    if (
+        len(
+            {share(data, event, dict([one])) for one in given.items()} | {share(data, event, given)}
+        )
+        == 3
+    ):
+        return telling(data, event, given)
+
+
+@bayes_given_ranges.cases("an exact number, and an empty `given`", points=0.5, count=2)
+def _(rng):
+    return telling(patients(rng), {"age": rng.choice([30, 40, 50]).item()}, {})
+
+
+@bayes_given_ranges.cases("a limit of 0", points=0.5, count=2)
+def _(rng):
+    data = labelled(rng, {"dawn": rng.integers(-4, 5, 8), "noon": rng.integers(-3, 7, 8)})
+    return telling(data, {"noon": (0, None)}, {"dawn": (None, 0)}, dict(open_ends=(None, 0)))
+
+
+@bayes_given_ranges.cases("no row matching `given`", points=0.5, count=2)
+def _(rng):
+    data = patients(rng).head(5)
+    return dict(data=data, event={"disease": "yes"}, given={"age": (data["age"].max(), None)})
+
+
+@bayes_given_ranges.mistake(
+    "transposed conditional",
+    "That is P(given | event). Divide by the number of rows that match `given`.",
+)
+def _(data, event, given):
+    return share(data, given, event)
+
+
+@bayes_given_ranges.mistake(
+    "joint for conditional",
+    "That is out of the whole table. Divide by the number of rows that match `given`.",
+)
+def _(data, event, given):
+    return (fits(data, event) & fits(data, given)).mean()
+
+
+@bayes_given_ranges.mistake(
+    "including the low limit",
+    "You keep rows that are exactly on `low`. A range leaves those out: use `>`. (pandas' "
+    "`between` includes both ends unless you tell it otherwise.)",
+)
+def _(data, event, given):
+    return share(data, event, given, above=operator.ge)
+
+
+@bayes_given_ranges.mistake(
+    "leaving out the high limit",
+    "You drop rows that are exactly on `high`. A range includes those: use `<=`.",
+)
+def _(data, event, given):
+    return share(data, event, given, below=operator.lt)
+
+
+@bayes_given_ranges.mistake(
+    "the limits of Python's range",
+    "You include `low` and leave out `high`, as Python's `range` does. Here it is the other way "
+    "round: `> low` and `<= high`.",
+)
+def _(data, event, given):
+    return share(data, event, given, above=operator.ge, below=operator.lt)
+
+
+@bayes_given_ranges.mistake(
+    "zero taken for no limit",
+    "A limit of 0 is being ignored, because `if low:` treats 0 like None. Write "
+    "`if low is not None:`, and the same for `high`.",
+)
+def _(data, event, given):
+    return share(data, event, given, open_ends=(None, 0))
+
+
+@bayes_given_ranges.mistake(
+    "zero for no answer",
+    'No row matches `given`, so this is 0 out of 0, which has no answer: return `float("nan")`.',
+)
+def _(data, event, given):
+    return np.nan_to_num(share(data, event, given))
+
+
+age_band_mosaic = Exercise(
+    "age_band_mosaic",
+    section="The course's population",
+    hints=[
+        "Filter first, then draw. Join two comparisons with `&`, each in its own brackets.",
+        "`figure, tiles = mosaic(rows, [first, second])` splits the width by the first column "
+        "named. Return `figure`.",
+    ],
+    tolerance=1e-3,
+)
+
+
+@age_band_mosaic.observe
+def _(result, case):
+    """Each column's width and its tiles' heights, as shares, whatever the gaps and the order."""
+    from bayes_course.checking.plots import rectangles
+
+    columns = {}
+    for x, y, width, height in rectangles(result):
+        if width > 1e-9 and height > 1e-9:
+            columns.setdefault((round(x, 6), round(width, 6)), {})[round(y, 6)] = height
+    across = sum(width for _, width in columns)
+    shapes = sorted(
+        (width / across, sorted(height / sum(tiles.values()) for height in tiles.values()))
+        for (_, width), tiles in columns.items()
+    )
+    return {
+        "column widths, narrowest first": [width for width, _ in shapes],
+        "tile heights in each, shortest first": [heights for _, heights in shapes],
+    }
+
+
+@age_band_mosaic.cases("people inside, outside and on the limits", points=3, count=2)
+def _(rng):
+    low = 10 * rng.integers(3, 6).item()
+    high = low + 20
+    rows = []
+    for habit, size in zip(HABITS, rng.choice(np.arange(2, 7), 3, replace=False)):
+        ill = rng.integers(1, size)
+        rows += [
+            [rng.integers(low + 1, high), habit, "yes" if i < ill else "no"] for i in range(size)
+        ]
+    rows[rng.integers(len(rows))][0] = high
+    for age in (low, low - rng.integers(1, 10), high + rng.integers(1, 10)):
+        rows.append([age, str(rng.choice(HABITS)), str(rng.choice(["yes", "no"]))])
+    rows = [rows[i] for i in rng.permutation(len(rows))]
+    data = labelled(rng, dict(zip(["age", "smoker", "disease"], zip(*rows))))
+    return dict(data=data, low=low, high=high)
+
+
+@age_band_mosaic.mistake(
+    "ignoring the condition",
+    "That is the mosaic of everybody. Filter by age first, and draw the rows that are left.",
+)
+def _(data, low, high):
+    return solution.age_band_mosaic(data, 0, 200)
+
+
+@age_band_mosaic.mistake(
+    "transposed conditional",
+    "Your columns are the values of `disease`, so the heights show P(smoker | disease). Name "
+    "`smoker` first, so that it splits the width.",
+)
+def _(data, low, high):
+    swapped = data.rename(columns={"smoker": "disease", "disease": "smoker"})
+    return solution.age_band_mosaic(swapped, low, high)
+
+
+@age_band_mosaic.mistake(
+    "including the low limit",
+    "Somebody aged exactly `low` is in your picture. The band starts above that: use `>`.",
+)
+def _(data, low, high):
+    return solution.age_band_mosaic(data, low - 0.5, high)
+
+
+@age_band_mosaic.mistake(
+    "leaving out the high limit",
+    "Somebody aged exactly `high` is missing from your picture. Use `<=`.",
+)
+def _(data, low, high):
+    return solution.age_band_mosaic(data, low, high - 0.5)
+
+
+people_to_survey = Exercise(
+    "people_to_survey",
+    section="How far off is a sample?",
+    hints=[
+        "First find how many people must match the condition. Square both sides of the rule, and "
+        "get n by itself.",
+        "n is 4 × p × (1 − p), divided by the square of the margin. Only `share` of the people "
+        "visited count towards it. Round up once, at the very end.",
+    ],
+    tolerance=1e-9,
+)
+
+
+def plan(rng, share):
+    p, margin = rng.integers(10, 45) / 100, rng.integers(20, 90) / 1000
+    # Clear of a whole number, and nearer the one below, so that only rounding up is right.
+    if 0.05 < 4 * p * (1 - p) / margin**2 / share % 1 < 0.45:
+        return dict(p=p, margin=margin, share=share)
+
+
+@people_to_survey.cases("no condition", points=1.5, count=3)
+def _(rng):
+    return plan(rng, 1)
+
+
+@people_to_survey.cases("a condition that only some people match", points=1.5, count=3)
+def _(rng):
+    return plan(rng, rng.integers(5, 45) / 100)
+
+
+@people_to_survey.mistake(
+    "ignoring the condition",
+    "That many people must match the condition. Only `share` of those visited do, so Ana has to "
+    "visit more.",
+)
+def _(p, margin, share):
+    return solution.people_to_survey(p, margin, 1)
+
+
+@people_to_survey.mistake(
+    "multiplying by the share",
+    "A rarer condition should call for a bigger survey, and yours gets smaller. Divide by `share`.",
+)
+def _(p, margin, share):
+    return solution.people_to_survey(p, margin, 1 / share)
+
+
+@people_to_survey.mistake(
+    "not squaring the 2",
+    "Your survey is half the size that it should be. Squaring the rule turns its 2 into 4.",
+)
+def _(p, margin, share):
+    return math.ceil(2 * p * (1 - p) / margin**2 / share)
+
+
+@people_to_survey.mistake(
+    "rounding down",
+    "You are one person short, so the margin is slightly too wide. Round up, with `math.ceil`.",
+)
+def _(p, margin, share):
+    return solution.people_to_survey(p, margin, share) - 1
+
+
+@people_to_survey.mistake(
+    "rounding too early",
+    "You rounded up the number who match before dividing by `share`, which adds a few needless "
+    "visits. Round once, at the end.",
+)
+def _(p, margin, share):
+    return math.ceil(solution.people_to_survey(p, margin, 1) / share)
+
+
+undo_survey_bias = Exercise(
+    "undo_survey_bias",
+    section="When more data doesn't help",
+    hints=[
+        "If 30 forms came from a kind of person who answers one time in ten, how many such people "
+        "are there in the town?",
+        "Divide each count by its chance, to get numbers of people. Then normalise those.",
+    ],
+)
+
+
+def forms(rng, kinds):
+    counts = rng.integers(10, 400, len(kinds)).tolist()
+    chances = (rng.choice(np.arange(1, 19), len(kinds), replace=False) / 20).tolist()
+    return dict(counts=dict(zip(kinds, counts)), chances=dict(zip(kinds, chances)))
+
+
+@undo_survey_bias.cases("two kinds of people", points=2, count=3)
+def _(rng):
+    return forms(rng, ["ill", "well"])
+
+
+@undo_survey_bias.cases("three kinds, in different orders", points=1, count=2)
+def _(rng):
+    case = forms(rng, ["young", "middle-aged", "old"])
+    return case | dict(chances=dict(reversed(case["chances"].items())))
+
+
+@undo_survey_bias.cases("a kind with no forms", points=1, count=2)
+def _(rng):
+    case = forms(rng, HABITS)
+    case["counts"][HABITS[rng.integers(3)]] = 0
+    return case
+
+
+@undo_survey_bias.mistake(
+    "leaving the bias in",
+    "Those are the shares of the forms, which is what Ben reported. Use `chances` to work out how "
+    "many people each form stands for.",
+)
+def _(counts, chances):
+    return solution.undo_survey_bias(counts, dict.fromkeys(counts, 1))
+
+
+@undo_survey_bias.mistake(
+    "applying the bias twice",
+    "You multiplied by the chances, which the waiting room has already done once. Divide, so that "
+    "a form from somebody who rarely answers counts for more.",
+)
+def _(counts, chances):
+    return solution.undo_survey_bias(counts, {kind: 1 / p for kind, p in chances.items()})
+
+
+@undo_survey_bias.mistake(
+    "counts for probabilities",
+    "Those are the numbers of people in the town. Divide each by their total, to get shares.",
+)
+def _(counts, chances):
+    return {kind: count / chances[kind] for kind, count in counts.items()}
+
+
+@undo_survey_bias.mistake(
+    "forgetting to normalise",
+    "Your shares add up to more than 1. Divide by the number of people that the forms stand for, "
+    "not by the number of forms.",
+)
+def _(counts, chances):
+    return {kind: count / chances[kind] / sum(counts.values()) for kind, count in counts.items()}
+
+
+@undo_survey_bias.mistake(
+    "pairing by position",
+    "You paired the first count with the first chance, but the dicts are in different orders. Look "
+    "each chance up by its key.",
+)
+def _(counts, chances):
+    return solution.undo_survey_bias(counts, dict(zip(counts, chances.values())))
