@@ -1,0 +1,503 @@
+"""Cases, hints and known mistakes for unit 05."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from bayes_course.checking.authoring import Exercise, solution
+
+THEMES = [
+    {"cured": ["yes", "no"], "drug": ["new", "old"], "case": ["mild", "severe"], "ward": [1, 2]},
+    {"late": ["yes", "no"], "travel": ["bus", "bike"], "sky": ["wet", "dry"], "year": [1, 2]},
+]
+
+
+def table(rng, rows, columns=3):
+    """A small table whose row labels have gaps, and a condition on each of its columns."""
+    theme = list(THEMES[rng.integers(len(THEMES))].items())[:columns]
+    data = pd.DataFrame(
+        {column: rng.choice(values, rows) for column, values in theme},
+        index=np.sort(rng.choice(2 * rows, rows, replace=False)),
+    )
+    return data, [{column: values[rng.integers(2)]} for column, values in theme]
+
+
+def matches(data, conditions):
+    mask = np.ones(len(data), dtype=bool)
+    for column, value in conditions.items():
+        mask &= data[column].to_numpy() == value
+    return mask
+
+
+def share(data, event, given):
+    known = matches(data, given)
+    return matches(data, event)[known].mean() if known.any() else math.nan
+
+
+def apart(*answers):
+    """Whether these are all numbers, and no two of them could be confused."""
+    return bool(np.diff(np.sort(answers)).min() > 0.002)
+
+
+independence_gap = Exercise(
+    "independence_gap",
+    section="Linked, until you know the cause",
+    hints=[
+        "Filter by `given` once. All three probabilities are out of the rows that are left.",
+        "For the joint probability, filter those rows by `first` and then by `second`. Check for "
+        "no rows before you divide.",
+    ],
+)
+
+
+def linked(data, first, second, given, sign):
+    p_first, p_second = share(data, first, given), share(data, second, given)
+    p_both = share(data, first | second, given)
+    if p_both > 0 and sign * (p_both - p_first * p_second) > 0.01:
+        return dict(data=data, first=first, second=second, given=given)
+
+
+@independence_gap.cases("an empty `given`", points=1, count=3)
+def _(rng):
+    data, (first, second) = table(rng, 9, columns=2)
+    return linked(data, first, second, {}, sign=1)
+
+
+@independence_gap.cases("a condition", points=1, count=3)
+def _(rng):
+    data, (first, second, given) = table(rng, 12)
+    return linked(data, first, second, given, sign=1)
+
+
+@independence_gap.cases("events that avoid each other", points=0.5, count=2)
+def _(rng):
+    data, (first, second, given) = table(rng, 12)
+    return linked(data, first, second, given, sign=-1)
+
+
+@independence_gap.cases("no row matching `given`", points=0.5, count=2)
+def _(rng):
+    data, (first, second, third, fourth) = table(rng, 5, columns=4)
+    if not matches(data, third | fourth).any():
+        return dict(data=data, first=first, second=second, given=third | fourth)
+
+
+@independence_gap.mistake(
+    "ignoring the condition",
+    "That is the gap in the whole table. A link there may vanish, or reverse, among the rows that "
+    "match `given`: filter first.",
+)
+def _(data, first, second, given):
+    return solution.independence_gap(data, first, second, {})
+
+
+@independence_gap.mistake(
+    "conditioning only the joint",
+    "Your joint probability is out of the rows matching `given`, but the two that you multiply are "
+    "out of the whole table. The condition goes after every bar.",
+)
+def _(data, first, second, given):
+    return share(data, first | second, given) - share(data, first, {}) * share(data, second, {})
+
+
+@independence_gap.mistake(
+    "conditional for joint",
+    "You start from P(first | second). The formula starts from the joint probability: the rows "
+    "with both events, out of all those that match `given`.",
+    section="The first suspect: chance",
+)
+def _(data, first, second, given):
+    product = share(data, first, given) * share(data, second, given)
+    return share(data, first, second | given) - product
+
+
+@independence_gap.mistake(
+    "subtracting the wrong way",
+    "The size is right and the sign is wrong. Subtract the product from the joint probability.",
+)
+def _(data, first, second, given):
+    return -solution.independence_gap(data, first, second, given)
+
+
+@independence_gap.mistake(
+    "dropping the sign",
+    "Keep the sign: a negative gap says that the events avoid each other.",
+)
+def _(data, first, second, given):
+    return abs(solution.independence_gap(data, first, second, given))
+
+
+next_witness_agrees = Exercise(
+    "next_witness_agrees",
+    section="Linked, until you know the cause",
+    hints=[
+        "The earlier witnesses matter only through what they tell you about the thief. Start by "
+        "finding the posterior of each suspect.",
+        "Multiply each suspect's prior by their likelihood from every witness in `heard`, and "
+        "normalise.",
+        "Now average the numbers in `waiting`, weighting each by that suspect's posterior.",
+    ],
+)
+
+
+def inquiry(rng, witnesses, suspects):
+    names = rng.permutation(["butler", "cook", "gardener", "niece"])[:suspects].tolist()
+    cuts = np.sort(rng.choice(np.arange(1, 20), suspects - 1, replace=False))
+    prior = dict(zip(names, np.diff([0, *cuts, 20]) / 20))
+    *heard, waiting = (
+        dict(zip(names, rng.choice(np.arange(1, 10), suspects, replace=False) / 10))
+        for _ in range(witnesses + 1)
+    )
+    return dict(prior=prior, heard=heard, waiting=waiting)
+
+
+@next_witness_agrees.cases("one witness heard", points=1.5, count=3)
+def _(rng):
+    return inquiry(rng, 1, 2)
+
+
+@next_witness_agrees.cases("several witnesses heard", points=1.5, count=3)
+def _(rng):
+    return inquiry(rng, rng.integers(2, 4), 3)
+
+
+@next_witness_agrees.cases("dicts in different orders", points=0.5, count=2)
+def _(rng):
+    case = inquiry(rng, 1, 3)
+    return case | dict(prior=dict(reversed(case["prior"].items())))
+
+
+@next_witness_agrees.cases("nobody heard yet", points=0.5, count=2)
+def _(rng):
+    return inquiry(rng, 0, 2)
+
+
+def all_say_yes(prior, witnesses):
+    return sum(p * math.prod(w[suspect] for w in witnesses) for suspect, p in prior.items())
+
+
+@next_witness_agrees.mistake(
+    "conditional independence taken for independence",
+    "That is her chance before anybody spoke. The witnesses are independent only given the thief: "
+    "their answers change who the thief is likely to be, so update the prior first.",
+)
+def _(prior, heard, waiting):
+    return all_say_yes(prior, [waiting])
+
+
+@next_witness_agrees.mistake(
+    "forgetting to normalise",
+    "That is the probability that all of them, heard and waiting, say yes. You already know about "
+    "those heard, so divide by the probability of their answers.",
+)
+def _(prior, heard, waiting):
+    return all_say_yes(prior, [*heard, waiting])
+
+
+@next_witness_agrees.mistake(
+    "base-rate neglect",
+    "You treat the suspects as equally likely to begin with. Start from `prior`.",
+)
+def _(prior, heard, waiting):
+    return solution.next_witness_agrees(dict.fromkeys(prior, 1), heard, waiting)
+
+
+@next_witness_agrees.mistake(
+    "only the last witness",
+    "Only the last witness heard has any effect. Does your loop go back to `prior` each time, "
+    "instead of building on the last result?",
+)
+def _(prior, heard, waiting):
+    return solution.next_witness_agrees(prior, heard[-1:], waiting)
+
+
+@next_witness_agrees.mistake(
+    "pairing by position",
+    "You paired the dicts' values by position, but their orders differ. Look each one up by the "
+    "suspect's name.",
+)
+def _(prior, heard, waiting):
+    return solution.next_witness_agrees(dict(zip(waiting, prior.values())), heard, waiting)
+
+
+explain_away = Exercise(
+    "explain_away",
+    section="Unlinked, until you know the effect",
+    hints=[
+        "Make a Bayes table with the four kinds of night as its hypotheses. The two visitors are "
+        "independent, so each prior is a product.",
+        "The joint probability of a burglar, no cat and an alarm is `p_burglar * (1 - p_cat) * "
+        'rings["burglar only"]`. Find the other three.',
+        "For each answer, divide the joints that fit what you know and have a burglar by all the "
+        "joints that fit what you know.",
+    ],
+)
+
+
+def warehouse(rng, chances):
+    p_burglar, p_cat = rng.choice(np.arange(2, 45), 2, replace=False) / 100
+    rings = dict(zip(["neither", "cat only", "burglar only", "both"], chances / 100))
+    return dict(p_burglar=p_burglar, p_cat=p_cat, rings=rings)
+
+
+@explain_away.cases("an alarm that either visitor tends to set off", points=3, count=3)
+def _(rng):
+    return warehouse(rng, rng.integers([1, 30, 70, 91], [10, 70, 90, 100]))
+
+
+@explain_away.cases("an erratic alarm", points=1, count=2)
+def _(rng):
+    case = warehouse(rng, rng.choice(np.arange(5, 95), 4, replace=False))
+    return case | dict(rings=dict(reversed(case["rings"].items())))
+
+
+@explain_away.mistake(
+    "independence taken for conditional independence",
+    "Your three answers are the same, as if the cat were irrelevant. The two are independent "
+    "before the alarm, but not after it. Keep only the kinds of night that fit what you know.",
+)
+def _(p_burglar, p_cat, rings):
+    right = solution.explain_away(p_burglar, p_cat, rings)
+    return dict.fromkeys(right, right["alarm"])
+
+
+@explain_away.mistake(
+    "base-rate neglect",
+    "You compare the numbers in `rings` as if the four kinds of night were equally common. "
+    "Multiply each by the probability of that kind of night.",
+)
+def _(p_burglar, p_cat, rings):
+    return solution.explain_away(0.5, 0.5, rings)
+
+
+@explain_away.mistake(
+    "forgetting the absent visitor",
+    "A night with the burglar only also needs the cat to stay away, so its prior is "
+    "`p_burglar * (1 - p_cat)`. The same goes for the cat only.",
+)
+def _(p_burglar, p_cat, rings):
+    inflated = {
+        "burglar only": rings["burglar only"] / (1 - p_cat),
+        "cat only": rings["cat only"] / (1 - p_burglar),
+    }
+    return solution.explain_away(p_burglar, p_cat, rings | inflated)
+
+
+@explain_away.mistake(
+    "forgetting false alarms",
+    "You make a burglar certain when there is no cat. This alarm can also ring on a night with "
+    "neither, so those nights belong below the line.",
+)
+def _(p_burglar, p_cat, rings):
+    return solution.explain_away(p_burglar, p_cat, rings | {"neither": 0})
+
+
+simpson_leaders = Exercise(
+    "simpson_leaders",
+    section="The second suspect: age",
+    hints=[
+        "A hospital's overall rate is everybody that it cured, over everybody that it treated.",
+        "`one, other = results` gives the two names. Count the groups in which each has the "
+        "strictly higher rate, and see whether either count is the number of groups.",
+    ],
+)
+
+
+def pooled(groups):
+    cured, treated = np.sum(list(groups.values()), axis=0)
+    return cured / treated
+
+
+def rate(pair):
+    return pair[0] / pair[1]
+
+
+def hospitals(rng, leads, first_overall):
+    """Two hospitals. `leads` is 1, -1 or 0 for each group: the first is ahead, behind or tied."""
+    kinds = ["mild", "severe", "critical"][: len(leads)]
+    tenths = np.sort(rng.choice(np.arange(2, 9), len(leads), replace=False))[::-1]
+    first, second = (
+        {
+            kind: (int(size * cured), int(size * 10))
+            for kind, size, cured in zip(kinds, rng.integers(1, 20, len(kinds)), rates)
+        }
+        for rates in (tenths + leads, tenths)
+    )
+    if (pooled(first) - pooled(second)) * (1 if first_overall else -1) < 0.01:
+        return None
+    names = rng.choice(["Hill", "Vale", "Park", "Quay", "Abbey", "Moor"], 2, replace=False).tolist()
+    return dict(results=dict(zip(names, [first, second][:: rng.choice([1, -1])])))
+
+
+@simpson_leaders.cases("a reversal", points=1.5, count=4)
+def _(rng):
+    return hospitals(rng, [1, 1], first_overall=False)
+
+
+@simpson_leaders.cases("one hospital ahead both ways", points=0.5, count=3)
+def _(rng):
+    return hospitals(rng, [1, 1], first_overall=True)
+
+
+@simpson_leaders.cases("each hospital ahead somewhere", points=1, count=3)
+def _(rng):
+    return hospitals(rng, rng.permutation([1, 1, -1]), first_overall=False)
+
+
+@simpson_leaders.cases("a tie in one group", points=0.5, count=3)
+def _(rng):
+    return hospitals(rng, rng.permutation([1, 0]), first_overall=True)
+
+
+@simpson_leaders.cases("the groups in different orders", points=0.5, count=3)
+def _(rng):
+    if case := hospitals(rng, [1, 1], first_overall=False):
+        name, groups = next(iter(case["results"].items()))
+        case["results"][name] = dict(reversed(groups.items()))
+        return case
+
+
+def margins(results, measure=rate):
+    """For each hospital, how far it is ahead of the other in each group."""
+    (one, ours), (other, theirs) = results.items()
+    ahead = np.array([measure(ours[kind]) - measure(theirs[kind]) for kind in ours])
+    return {one: ahead, other: -ahead}
+
+
+def with_leader(results, leads, measure=rate):
+    names = [name for name, ahead in margins(results, measure).items() if leads(ahead)]
+    return solution.simpson_leaders(results) | {"every group": names[0] if names else "neither"}
+
+
+@simpson_leaders.mistake(
+    "unweighted average",
+    "Your overall rate is the plain average of the groups' rates, which can never show a reversal. "
+    "Pool the people: everybody cured, over everybody treated.",
+)
+def _(results):
+    ahead = margins(results)
+    overall = max(ahead, key=lambda name: ahead[name].sum())
+    return solution.simpson_leaders(results) | {"overall": overall}
+
+
+@simpson_leaders.mistake(
+    "counts for probabilities",
+    "Within the groups you compare the numbers cured, which favours whoever treated more. Compare "
+    "cured / treated.",
+)
+def _(results):
+    return with_leader(results, lambda ahead: (ahead > 0).all(), measure=lambda pair: pair[0])
+
+
+@simpson_leaders.mistake(
+    "most groups for every group",
+    "That hospital leads in more groups than the other, but not in all of them. The answer then is "
+    '"neither".',
+)
+def _(results):
+    return with_leader(results, lambda ahead: np.sign(ahead).sum() > 0)
+
+
+@simpson_leaders.mistake(
+    "a tie taken for a lead",
+    "The two rates are equal in one group, so nobody leads in every group. Compare with `>`, and "
+    "don't hand a tie to the other side in an `else`.",
+)
+def _(results):
+    return with_leader(results, lambda ahead: (ahead >= 0).all())
+
+
+bayes_given_adjusted = Exercise(
+    "bayes_given_adjusted",
+    section="Closing the case",
+    hints=[
+        "Inside one group this is the `bayes_given` of unit 01: filter by `given`, and find the "
+        "share that matches `event`.",
+        "The group's weight is `len(group) / len(data)`, taken before you filter by `given`.",
+        "Add up rate × weight as you loop, and return NaN as soon as a group has no row matching "
+        "`given`.",
+    ],
+)
+
+
+def by_group(data, event, given, adjust_for):
+    """Each group's rate, and its share of the whole table."""
+    groups = data[adjust_for].drop_duplicates().to_dict("records")
+    rates = np.array([share(data, event, given | group) for group in groups])
+    return rates, np.array([share(data, group, {}) for group in groups])
+
+
+def confounded(data, event, given, adjust_for):
+    """The case, if adjusting matters and so do the weights."""
+    rates, weights = by_group(data, event, given, adjust_for)
+    rivals = [share(data, event, given), rates.mean()]
+    if len(adjust_for) > 1:
+        rivals += [np.dot(*by_group(data, event, given, [column])) for column in adjust_for]
+    right = rates @ weights
+    if apart(right, 0.5) and all(apart(right, rival) for rival in rivals):
+        return dict(data=data, event=event, given=given, adjust_for=adjust_for)
+
+
+@bayes_given_adjusted.cases("one column to adjust for", points=2.5, count=3)
+def _(rng):
+    data, (event, given, _) = table(rng, 11)
+    return confounded(data, event, given, [data.columns[2]])
+
+
+@bayes_given_adjusted.cases("two columns to adjust for", points=1.5, count=2)
+def _(rng):
+    data, (event, given, *_) = table(rng, 14, columns=4)
+    return confounded(data, event, given, list(data.columns[2:]))
+
+
+@bayes_given_adjusted.cases("a group with no row matching `given`", points=1, count=2)
+def _(rng):
+    data, (event, given, _) = table(rng, 6)
+    rates, _ = by_group(data, event, given, [data.columns[2]])
+    if np.isnan(rates).any() and np.nansum(rates) > 0:
+        return dict(data=data, event=event, given=given, adjust_for=[data.columns[2]])
+
+
+@bayes_given_adjusted.mistake(
+    "weights from the filtered rows",
+    "That is the plain P(event | given), with no adjustment. It comes back whenever the weights "
+    "are taken from the rows that match `given`. Use each group's share of the whole table.",
+)
+def _(data, event, given, adjust_for):
+    return share(data, event, given)
+
+
+@bayes_given_adjusted.mistake(
+    "unweighted average",
+    "That is the plain average of the groups' rates. Weight each by its share of the whole table.",
+)
+def _(data, event, given, adjust_for):
+    return by_group(data, event, given, adjust_for)[0].mean()
+
+
+@bayes_given_adjusted.mistake(
+    "ignoring the condition",
+    "That is P(event) in the whole table. Within each group, filter by `given` before you count.",
+)
+def _(data, event, given, adjust_for):
+    return share(data, event, {})
+
+
+@bayes_given_adjusted.mistake(
+    "only the first confounder",
+    "You adjust for the first column alone. Pass the whole list to `groupby`, to get a group for "
+    "each combination of values.",
+)
+def _(data, event, given, adjust_for):
+    return solution.bayes_given_adjusted(data, event, given, adjust_for[:1])
+
+
+@bayes_given_adjusted.mistake(
+    "skipping an empty group",
+    "One group has no row matching `given`, and you leave it out, as if its rate were 0. "
+    "(pandas' `sum` skips NaN silently.) Its rate is unknown, so return NaN.",
+)
+def _(data, event, given, adjust_for):
+    rates, weights = by_group(data, event, given, adjust_for)
+    return np.nansum(rates * weights)
