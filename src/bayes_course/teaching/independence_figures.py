@@ -52,3 +52,20 @@ def mix_of_ages(shares: pd.DataFrame, rates: pd.DataFrame) -> None:
     panels[0].set_ylabel("death rate")
     panels[0].legend([*bars, line], [*shares.index, "all ages"], loc="upper left")
     show(f"Death rates by age, each bar as wide as its age group. {'; '.join(findings)}.")
+
+
+def two_test_mosaics(crowds: dict[str, tuple[float, float]]) -> None:
+    """A mosaic for each crowd, from its P(one test is positive) and P(both are positive)."""
+    _, panels = plt.subplots(1, len(crowds), figsize=(8.4, 2.6), sharey=True)
+    findings = []
+    for axes, (name, (one, both)) in zip(panels, crowds.items(), strict=True):
+        widths, heights = [1 - one, one], [(one - both) / (1 - one), both / one]
+        for tops, colour in [([1.0, 1.0], "sky"), (heights, "orange")]:
+            fill = COLOURS[colour]
+            axes.bar([0, 1 - one], tops, widths, align="edge", color=fill, edgecolor="white")
+        axes.set_xticks([(1 - one) / 2, 1 - one / 2], ["−", "+"])
+        axes.set(xlabel="first test", xlim=(0, 1), ylim=(0, 1))
+        axes.set_title(f"{name}\n{heights[0]:.1%} after −, {heights[1]:.1%} after +", size=10)
+        findings.append(f"{name}, {heights[0]:.1%} after a negative, {heights[1]:.1%} otherwise")
+    panels[0].set_ylabel("second test + (orange)")
+    show(f"The chance of a positive second test: {'; '.join(findings)}.")
