@@ -1,0 +1,592 @@
+"""Cases, hints and known mistakes for unit 06."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from bayes_course.checking.authoring import Exercise, solution
+
+# A target, its classes, and the features' values.
+THEMES = [
+    (
+        "pet",
+        ["cat", "dog", "rabbit"],
+        {"coat": ["short", "long", "curly"], "size": ["small", "large"], "collar": [0, 1]},
+    ),
+    (
+        "travel",
+        ["bus", "bike", "foot"],
+        {"sky": ["sun", "cloud", "rain"], "start": ["early", "late"], "bags": [0, 1]},
+    ),
+    (
+        "drink",
+        ["tea", "coffee", "juice"],
+        {"meal": ["cake", "soup", "toast"], "time": ["am", "pm"], "floor": [1, 2]},
+    ),
+]
+
+
+def pick(rng, values):
+    return values[rng.integers(len(values))]
+
+
+def shuffled(rng, mapping):
+    return {key: mapping[key] for key in rng.permutation(list(mapping)).tolist()}
+
+
+def table(rng, sizes):
+    """A small table with classes of these sizes, its target, and its features' values."""
+    target, classes, features = pick(rng, THEMES)
+    rows = sum(sizes)
+    columns = {feature: rng.choice(values, rows) for feature, values in features.items()}
+    columns[target] = rng.permutation(np.repeat(rng.permutation(classes)[: len(sizes)], sizes))
+    labels = np.sort(rng.choice(2 * rows, rows, replace=False))
+    return pd.DataFrame(columns, index=labels), target, features
+
+
+def somebody(rng, features, how_many):
+    return {f: pick(rng, features[f]) for f in list(shuffled(rng, features))[:how_many]}
+
+
+def matches(data, conditions):
+    mask = np.ones(len(data), dtype=bool)
+    for column, value in conditions.items():
+        mask &= data[column].to_numpy() == value
+    return mask
+
+
+def normalised(scores):
+    total = sum(scores.values())
+    return {c: score / total if total else math.nan for c, score in scores.items()}
+
+
+def top(scores):
+    return max(scores, key=scores.get)
+
+
+share_unanswered = Exercise(
+    "share_unanswered",
+    section="Running out of rows",
+    hints=[
+        "Deal with one newcomer first: filter by each of their features, and count what is left.",
+        "Put that inside a loop over `newcomers`, starting from the whole of `data` each time. "
+        "Count how often the number of rows is below `minimum`, and divide by `len(newcomers)`.",
+    ],
+)
+
+
+def queue(rng, shapes, minimum):
+    data, target, features = table(rng, [int(rng.integers(7, 11))])
+    newcomers = [somebody(rng, features, how_many) for how_many in shapes]
+    found = [matches(data, newcomer).sum() for newcomer in newcomers]
+    if minimum in found and minimum - 1 in found and max(found) > minimum:
+        return dict(data=data.drop(columns=target), newcomers=newcomers, minimum=minimum)
+
+
+@share_unanswered.cases("a `minimum` of 1", points=1, count=3)
+def _(rng):
+    return queue(rng, [2] * pick(rng, [3, 5]), 1)
+
+
+@share_unanswered.cases("a larger `minimum`, and dicts of different sizes", points=1, count=3)
+def _(rng):
+    return queue(rng, [1, 2, 3, 1, 1][: pick(rng, [3, 5])], int(rng.integers(2, 4)))
+
+
+@share_unanswered.mistake(
+    "at most for fewer than",
+    "A newcomer with exactly `minimum` matches has enough. Compare with `<`, not `<=`.",
+)
+def _(data, newcomers, minimum):
+    return solution.share_unanswered(data, newcomers, minimum + 1)
+
+
+@share_unanswered.mistake(
+    "counts for probabilities",
+    "That is the number of newcomers who are stuck. Divide it by the number of newcomers.",
+)
+def _(data, newcomers, minimum):
+    return solution.share_unanswered(data, newcomers, minimum) * len(newcomers)
+
+
+@share_unanswered.mistake(
+    "ignoring the minimum",
+    "You count only the newcomers with no match at all. One or two matches may also be too few: "
+    "compare the number of rows with `minimum`.",
+)
+def _(data, newcomers, minimum):
+    return solution.share_unanswered(data, newcomers, 1)
+
+
+@share_unanswered.mistake(
+    "only the last condition",
+    "Only each newcomer's last feature has any effect. Each filter should narrow the rows that "
+    "the one before it kept.",
+)
+def _(data, newcomers, minimum):
+    last = [dict([list(newcomer.items())[-1]]) for newcomer in newcomers]
+    return solution.share_unanswered(data, last, minimum)
+
+
+feature_likelihoods = Exercise(
+    "feature_likelihoods",
+    section="Train once, predict often",
+    hints=[
+        "A likelihood has the class after the bar. So filter by class, and then count values.",
+        "Loop over `data[target].unique()`. For each class build a dict, with one entry for each "
+        "of `data[feature].unique()`: the mean of a mask, among that class's rows.",
+    ],
+)
+
+
+def training(rng, sizes, with_zero):
+    data, target, features = table(rng, sizes)
+    feature = list(features)[0] if with_zero else pick(rng, list(features))
+    pairs = set(zip(data[feature], data[target]))
+    if (len(pairs) < len(sizes) * data[feature].nunique()) == with_zero:
+        return dict(data=data, target=target, feature=feature)
+
+
+@feature_likelihoods.cases("every value occurring in every class", points=2, count=3)
+def _(rng):
+    return training(rng, [int(rng.integers(5, 8)), 4], with_zero=False)
+
+
+@feature_likelihoods.cases("three classes, and a value that one of them lacks", points=1, count=2)
+def _(rng):
+    return training(rng, [5, 4, 3], with_zero=True)
+
+
+@feature_likelihoods.mistake(
+    "transposed conditional",
+    "Those are P(class | value). A likelihood is P(value | class): divide by the size of the "
+    "class, so that each inner dict adds up to 1.",
+)
+def _(data, target, feature):
+    return pd.crosstab(data[feature], data[target], normalize="index").to_dict()
+
+
+@feature_likelihoods.mistake(
+    "joint for conditional",
+    "Your shares are out of the whole table. Each should be out of its own class.",
+)
+def _(data, target, feature):
+    return pd.crosstab(data[feature], data[target], normalize="all").to_dict()
+
+
+@feature_likelihoods.mistake(
+    "counts for probabilities", "Those are counts. Divide each by the size of its class."
+)
+def _(data, target, feature):
+    return pd.crosstab(data[feature], data[target]).to_dict()
+
+
+@feature_likelihoods.mistake(
+    "dicts inside out",
+    "The numbers are right, but the values are on the outside. The outer keys should be the "
+    "classes: `result[c][value]`.",
+)
+def _(data, target, feature):
+    return pd.crosstab(data[feature], data[target], normalize="columns").to_dict("index")
+
+
+@feature_likelihoods.mistake(
+    "a table for a dict",
+    "That is the right table, but the exercise asks for a dict of dicts. A DataFrame's "
+    "`to_dict()` makes one, with the columns as the outer keys.",
+)
+def _(data, target, feature):
+    return pd.crosstab(data[feature], data[target], normalize="columns")
+
+
+@feature_likelihoods.mistake(
+    "dropping the zeros",
+    "A value is missing from a class in which it never occurs. Take the list of values from the "
+    "whole table, so that it gets a 0.",
+)
+def _(data, target, feature):
+    return {c: rows[feature].value_counts(normalize=True) for c, rows in data.groupby(target)}
+
+
+naive_scores = Exercise(
+    "naive_scores",
+    section="A wider Bayes table",
+    hints=[
+        "Each class's score starts as its prior, and is multiplied by one number for each feature "
+        "in `given`.",
+        "That number is `likelihoods[feature][c][value]`. Keep the scores in a new dict, so that "
+        "`priors` is not changed.",
+    ],
+)
+
+
+def shares(rng, keys, parts):
+    """Round probabilities for these keys, none of them 0, in a random order."""
+    cuts = np.sort(rng.choice(np.arange(1, parts), len(keys) - 1, replace=False))
+    return shuffled(rng, dict(zip(keys, (np.diff([0, *cuts, parts]) / parts).tolist())))
+
+
+def model(rng, classes, features, known):
+    _, names, values = pick(rng, THEMES)
+    names, values = names[:classes], dict(list(values.items())[-features:])
+    likelihoods = {
+        feature: shuffled(rng, {c: shares(rng, options, 10) for c in names})
+        for feature, options in values.items()
+    }
+    priors = shares(rng, names, 20)
+    if len(set(priors.values())) == classes:
+        return dict(priors=priors, likelihoods=likelihoods, given=somebody(rng, values, known))
+
+
+@naive_scores.cases("two classes and two features", points=2, count=3)
+def _(rng):
+    return model(rng, 2, 2, known=2)
+
+
+@naive_scores.cases("three classes, and a feature left out", points=0.5, count=2)
+def _(rng):
+    return model(rng, 3, 3, known=2)
+
+
+@naive_scores.cases("an empty `given`", points=0.5, count=2)
+def _(rng):
+    return model(rng, 3, 1, known=0)
+
+
+def factors(likelihoods, given, c):
+    return [likelihoods[feature][c][value] for feature, value in given.items()]
+
+
+@naive_scores.mistake(
+    "base-rate neglect",
+    "You multiplied the likelihoods, but left out the prior. Start each score at the class's "
+    "prior, not at 1.",
+)
+def _(priors, likelihoods, given):
+    return {c: math.prod(factors(likelihoods, given, c)) for c in priors}
+
+
+@naive_scores.mistake(
+    "the prior once per feature",
+    "The prior is multiplied in again with every feature. It belongs in the score once, before "
+    "the loop over the features.",
+)
+def _(priors, likelihoods, given):
+    return {c: math.prod(p * x for x in factors(likelihoods, given, c)) for c, p in priors.items()}
+
+
+@naive_scores.mistake(
+    "adding the likelihoods",
+    "You added the likelihoods. The features are all true together, and for independent things "
+    "that means multiplying.",
+    section="One bold assumption",
+)
+def _(priors, likelihoods, given):
+    return {c: p * sum(factors(likelihoods, given, c)) for c, p in priors.items()}
+
+
+@naive_scores.mistake(
+    "only the last feature",
+    "Only the last feature has any effect. Multiply the score so far by each likelihood, instead "
+    "of starting again from the prior.",
+)
+def _(priors, likelihoods, given):
+    return solution.naive_scores(priors, likelihoods, dict(list(given.items())[-1:]))
+
+
+@naive_scores.mistake(
+    "posteriors for scores",
+    "Those are the posteriors. This exercise stops one step earlier: return the scores without "
+    "dividing by their sum.",
+)
+def _(priors, likelihoods, given):
+    return normalised(solution.naive_scores(priors, likelihoods, given))
+
+
+bayes_given_naive = Exercise(
+    "bayes_given_naive",
+    section="A wider Bayes table",
+    hints=[
+        "Work out one score for each class, and then divide each by their sum.",
+        "Filter to one class's rows. Its prior is their share of the table, and each likelihood "
+        "is `(rows[feature] == value).mean()`. Don't filter those rows any further.",
+        'Before normalising, see whether the scores add up to 0. If so, give `float("nan")` for '
+        "every class.",
+    ],
+    equivalent={
+        "scores[c] = len(rows) * len(data)": "normalising removes a factor that every class shares",
+        "if evidence == -1:": "NumPy's 0/0 is NaN as well, with a warning",
+    },
+)
+
+
+def query(rng, sizes, known, zeros):
+    """A case in which this many of the classes have a score of 0."""
+    data, target, features = table(rng, sizes)
+    given = somebody(rng, features, known)
+    if list(scored(data, target, given).values()).count(0) == zeros:
+        return dict(data=data, target=target, given=given)
+
+
+def scored(data, target, given, prior_power=1):
+    scores = {}
+    for c in data[target].unique():
+        inside = matches(data, {target: c})
+        found = [matches(data, {f: value})[inside].mean() for f, value in given.items()]
+        scores[c] = inside.mean() ** prior_power * math.prod(found)
+    return scores
+
+
+@bayes_given_naive.cases("two classes and two features", points=2, count=3)
+def _(rng):
+    return query(rng, [int(rng.integers(5, 8)), 4], known=2, zeros=0)
+
+
+@bayes_given_naive.cases("three classes, and no exact match", points=1, count=2)
+def _(rng):
+    case = query(rng, [6, 5, 3], known=3, zeros=0)
+    if case and not matches(case["data"], case["given"]).any():
+        return case
+
+
+@bayes_given_naive.cases("one class with a score of 0", points=1, count=2)
+def _(rng):
+    return query(rng, [5, 4, 2], known=2, zeros=1)
+
+
+@bayes_given_naive.cases("an empty `given`", points=0.5, count=2)
+def _(rng):
+    return query(rng, [int(rng.integers(4, 9)), int(rng.integers(1, 4))], known=0, zeros=0)
+
+
+@bayes_given_naive.cases("a value that occurs nowhere", points=0.25, count=2)
+def _(rng):
+    data, target, features = table(rng, [3, 2])
+    given = somebody(rng, features, 3)
+    if not matches(data, dict([next(iter(given.items()))])).any():
+        return dict(data=data, target=target, given=given)
+
+
+@bayes_given_naive.cases("every class ruled out by a different value", points=0.25, count=2)
+def _(rng):
+    case = query(rng, [3, 2], known=3, zeros=2)
+    if case and all(matches(case["data"], {f: v}).any() for f, v in case["given"].items()):
+        return case
+
+
+@bayes_given_naive.mistake(
+    "forgetting to normalise",
+    "Those are the scores. Divide each by their sum, so that the posteriors add up to 1.",
+)
+def _(data, target, given):
+    return scored(data, target, given)
+
+
+@bayes_given_naive.mistake(
+    "base-rate neglect",
+    "You treat the classes as equally common. Multiply each score by the class's prior, its share "
+    "of the rows.",
+)
+def _(data, target, given):
+    return normalised(scored(data, target, given, prior_power=0))
+
+
+@bayes_given_naive.mistake(
+    "the prior once per feature",
+    "The prior gets into your score once for every feature. That happens if you multiply by it "
+    "inside the loop, or use P(class | value) or a joint probability in place of P(value | class).",
+)
+def _(data, target, given):
+    return normalised(scored(data, target, given, prior_power=len(given)))
+
+
+@bayes_given_naive.mistake(
+    "exact matching",
+    "That is the answer from the rows that match all of `given` at once. Count each feature "
+    "separately, in all the rows of the class, and multiply.",
+    section="One bold assumption",
+)
+def _(data, target, given):
+    return normalised({c: matches(data, given | {target: c}).sum() for c in data[target].unique()})
+
+
+@bayes_given_naive.mistake(
+    "dividing by the counted evidence",
+    "You divide by the product of the features' overall shares, but the features are not assumed "
+    "independent overall, and your answers don't add up to 1. Divide by the sum of the scores.",
+)
+def _(data, target, given):
+    evidence = np.prod([matches(data, {f: value}).mean() for f, value in given.items()])
+    return {c: score / evidence for c, score in scored(data, target, given).items()}
+
+
+@bayes_given_naive.mistake(
+    "zero for no answer",
+    "Every score is 0 here, so each posterior is 0 out of 0. That is no answer at all: give "
+    '`float("nan")` for every class.',
+)
+def _(data, target, given):
+    posteriors = solution.bayes_given_naive(data, target, given)
+    return {c: 0.0 if math.isnan(p) else p for c, p in posteriors.items()}
+
+
+accuracy_and_baseline = Exercise(
+    "accuracy_and_baseline",
+    section="Is it any good?",
+    hints=[
+        "`max(row, key=row.get)` is the prediction for one dict, and `zip(posteriors, actual)` "
+        "pairs each dict with its true class.",
+        "The baseline needs only `actual`. `actual.count(c)` says how often a class occurs.",
+    ],
+)
+
+
+def marking(rng, classes):
+    names, rows = pick(rng, THEMES)[1][:classes], pick(rng, [5, 7])
+    posteriors = [shares(rng, names, 20) for _ in range(rows)]
+    actual = rng.choice(names, rows).tolist()
+    untied = all(len(set(row.values())) == classes for row in posteriors)
+    narrow_win = any(top(row) == c and row[c] < 0.5 for row, c in zip(posteriors, actual))
+    if untied and len(set(actual)) == classes and (classes == 2 or narrow_win):
+        found = solution.accuracy_and_baseline(posteriors, actual)
+        if 0 < found["accuracy"] != found["baseline"]:
+            return dict(posteriors=posteriors, actual=actual)
+
+
+@accuracy_and_baseline.cases("two classes", points=2, count=3)
+def _(rng):
+    return marking(rng, 2)
+
+
+@accuracy_and_baseline.cases("three classes", points=1, count=3)
+def _(rng):
+    return marking(rng, 3)
+
+
+@accuracy_and_baseline.mistake(
+    "a coin for the baseline",
+    "Your baseline is what guessing at random would get. Always saying the commonest class does "
+    "better: use that class's share of `actual`.",
+)
+def _(posteriors, actual):
+    return solution.accuracy_and_baseline(posteriors, actual) | {"baseline": 1 / len(set(actual))}
+
+
+@accuracy_and_baseline.mistake(
+    "baseline from the predictions",
+    "Your baseline is the share of the commonest prediction. It should not depend on the model at "
+    "all: count in `actual`.",
+)
+def _(posteriors, actual):
+    share = max(map([top(row) for row in posteriors].count, set(actual))) / len(actual)
+    return solution.accuracy_and_baseline(posteriors, actual) | {"baseline": share}
+
+
+@accuracy_and_baseline.mistake(
+    "averaging the posteriors",
+    "You averaged the probability given to the true class. For accuracy a row is simply right or "
+    "wrong, according to which class came top.",
+)
+def _(posteriors, actual):
+    mean = np.mean([row[c] for row, c in zip(posteriors, actual)])
+    return solution.accuracy_and_baseline(posteriors, actual) | {"accuracy": mean}
+
+
+@accuracy_and_baseline.mistake(
+    "needing more than a half",
+    "You count a row as right only if the true class has over half of the probability. Among "
+    "three classes it can win with less. Take the largest.",
+)
+def _(posteriors, actual):
+    mean = np.mean([row[c] > 0.5 for row, c in zip(posteriors, actual)])
+    return solution.accuracy_and_baseline(posteriors, actual) | {"accuracy": mean}
+
+
+@accuracy_and_baseline.mistake(
+    "largest key, not largest value",
+    "You predict the class that comes last in the alphabet: `max` of a dict compares its keys. "
+    "Add `key=row.get` to compare the probabilities.",
+)
+def _(posteriors, actual):
+    return solution.accuracy_and_baseline([{max(row): 1} for row in posteriors], actual)
+
+
+deciding_features = Exercise(
+    "deciding_features",
+    section="Train once, predict often",
+    hints=[
+        "Find the prediction with all of `given` first. `naive_scores` does most of the work.",
+        "For each feature, build a new dict with everything in `given` except that feature, and "
+        "predict again. Keep the feature if the two predictions differ.",
+    ],
+)
+
+
+def without(given, left_out):
+    return {feature: value for feature, value in given.items() if feature != left_out}
+
+
+def verdict(rng, classes, how_many):
+    """A case with no near ties, whose number of deciding features is among `how_many`."""
+    if case := model(rng, classes, 3, known=3):
+        for left_out in [None, *case["given"]]:
+            rest = case | dict(given=without(case["given"], left_out))
+            *_, second, first = sorted(solution.naive_scores(**rest).values())
+            if first < 1.02 * second:
+                return None
+        if len(solution.deciding_features(**case)) in how_many:
+            return case
+
+
+@deciding_features.cases("two classes", points=2, count=5)
+def _(rng):
+    return verdict(rng, 2, [1, 2])
+
+
+@deciding_features.cases("three classes, and any number of deciding features", points=2, count=6)
+def _(rng):
+    return verdict(rng, 3, [pick(rng, [0, 2, 2, 3, 3])])
+
+
+@deciding_features.mistake(
+    "keeping one for leaving one out",
+    "You predict from each feature alone. The question is what happens with all the features "
+    "except that one.",
+)
+def _(priors, likelihoods, given):
+    full = top(solution.naive_scores(priors, likelihoods, given))
+    alone = {f: top(solution.naive_scores(priors, likelihoods, {f: v})) for f, v in given.items()}
+    return {feature for feature in given if alone[feature] != full}
+
+
+@deciding_features.mistake(
+    "the features that don't decide",
+    "Those are the features that can be left out without changing the prediction. You want the "
+    "others.",
+)
+def _(priors, likelihoods, given):
+    return set(given) - solution.deciding_features(priors, likelihoods, given)
+
+
+@deciding_features.mistake(
+    "comparing scores, not predictions",
+    "You return every feature. Leaving one out changes the scores, but it is deciding only if a "
+    "different class comes top. Compare the classes.",
+)
+def _(priors, likelihoods, given):
+    return set(given)
+
+
+@deciding_features.mistake(
+    "not putting a feature back",
+    "Once you have left a feature out, it stays out for the later tries. Start from the whole of "
+    "`given` each time.",
+)
+def _(priors, likelihoods, given):
+    full, rest, found = top(solution.naive_scores(priors, likelihoods, given)), given, set()
+    for feature in given:
+        rest = without(rest, feature)
+        if top(solution.naive_scores(priors, likelihoods, rest)) != full:
+            found.add(feature)
+    return found
