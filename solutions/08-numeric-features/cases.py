@@ -1,0 +1,546 @@
+"""Cases, hints and known mistakes for unit 08."""
+
+import numpy as np
+import pandas as pd
+
+from bayes_course.checking.authoring import Exercise, solution
+
+CLASSES = ["aster", "daisy", "poppy"]
+FEATURES = ["petal", "leaf", "stem"]
+SYMMETRY = "The deviation is squared, so the value and the mean can change places."
+
+
+def number(rng, low, high):
+    return round(rng.uniform(low, high), 1)
+
+
+def density(x, mean, variance):
+    return np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+
+
+def shuffled(rng, mapping):
+    return {key: mapping[key] for key in rng.permutation(list(mapping)).tolist()}
+
+
+density_heights = Exercise(
+    "density_heights",
+    section="From bars to a density",
+    hints=[
+        "A density is the share of the values in a bin, divided by the width of that bin.",
+        "`zip(edges, edges[1:])` gives each bin's left and right edge. The mean of the mask "
+        "`(values >= left) & (values < right)` is its share.",
+    ],
+)
+
+
+def binned(rng):
+    """Three bins of different widths, all occupied, and no value on an edge."""
+    widths = rng.permutation([0.5, 2, rng.integers(3, 6)])
+    edges = rng.integers(1, 6) + np.array([0, *np.cumsum(widths)])
+    bins = [0, 1, 2, *rng.integers(3, size=rng.integers(2, 6))]
+    values = [number(rng, edges[i] + 0.1, edges[i + 1] - 0.1) for i in bins]
+    return dict(values=rng.permutation(values), edges=edges.tolist())
+
+
+@density_heights.cases("bins of different widths", points=2, count=3)
+def _(rng):
+    return binned(rng)
+
+
+@density_heights.cases("a value on an edge, and an empty bin", points=1, count=2)
+def _(rng):
+    values, edges = binned(rng).values()
+    return dict(values=np.append(values, edges[1]), edges=[*edges, edges[-1] + 2])
+
+
+@density_heights.mistake(
+    "shares for densities",
+    "Those are the bins' shares, so they should be the bars' areas. Divide each by its bin's "
+    "width to get the height.",
+)
+def _(values, edges):
+    return np.histogram(values, edges)[0] / len(values)
+
+
+@density_heights.mistake(
+    "counts for probabilities",
+    "You have the number of values per unit. A density is the *share* per unit: divide by the "
+    "number of values too.",
+)
+def _(values, edges):
+    return np.histogram(values, edges)[0] / np.diff(edges)
+
+
+@density_heights.mistake(
+    "one width for every bin",
+    "You divide every share by the width of the first bin. Each bin has a width of its own.",
+)
+def _(values, edges):
+    return np.histogram(values, edges)[0] / len(values) / (edges[1] - edges[0])
+
+
+@density_heights.mistake(
+    "an edge in the wrong bin",
+    "A value that lies exactly on an edge belongs to the bin on its right: use `>=` for the left "
+    "edge and `<` for the right.",
+)
+def _(values, edges):
+    return solution.density_heights(values - 1e-9, edges)
+
+
+@density_heights.mistake(
+    "an edge in both bins",
+    "A value that lies exactly on an edge is counted in two bins, so your areas add up to more "
+    "than 1. Use `<` for the right edge.",
+)
+def _(values, edges):
+    return [((values >= a) & (values <= b)).mean() / (b - a) for a, b in zip(edges, edges[1:])]
+
+
+gaussian_log_density = Exercise(
+    "gaussian_log_density",
+    section="The Gaussian",
+    hints=[
+        "The density is `exp(something)` divided by a square root. So its log is that something, "
+        "minus the log of the square root.",
+        "The first part is `-(x - mean) ** 2 / (2 * variance)`. From it subtract half of the log "
+        "of `2 * np.pi * variance`. There should be no `exp` in your code.",
+    ],
+    equivalent={
+        "return -(mean - x) ** 2 / (2 * variance) - np.log(2 * np.pi * variance) / 2": SYMMETRY
+    },
+)
+
+
+@gaussian_log_density.cases("a value near the mean", points=2)
+def _(rng):
+    mean = number(rng, 4, 9)
+    x = round(mean + rng.choice([-1, 1]) * number(rng, 0.5, 3), 1)
+    return dict(x=x, mean=mean, variance=number(rng, 1.5, 6))
+
+
+@gaussian_log_density.cases("a value far out in the tail", points=1, count=2)
+def _(rng):
+    return dict(x=number(rng, 40, 90), mean=number(rng, 1, 9), variance=number(rng, 0.1, 0.5))
+
+
+@gaussian_log_density.mistake(
+    "standard deviation for variance",
+    "You treat the third argument as a standard deviation. It is the variance, so it is already "
+    "squared.",
+)
+def _(x, mean, variance):
+    return solution.gaussian_log_density(x, mean, variance**2)
+
+
+@gaussian_log_density.mistake(
+    "a root too many",
+    "You have put the standard deviation where the formula has the variance. The only square root "
+    "is the one around `2 * pi * variance`.",
+)
+def _(x, mean, variance):
+    return solution.gaussian_log_density(x, mean, variance**0.5)
+
+
+@gaussian_log_density.mistake(
+    "dropping the front of the formula",
+    "That is only the part inside the `exp`. The fraction in front keeps the area at 1: subtract "
+    "half of the log of `2 * pi * variance`.",
+)
+def _(x, mean, variance):
+    return -((x - mean) ** 2) / (2 * variance)
+
+
+@gaussian_log_density.mistake(
+    "multiplying by the variance",
+    "`/ 2 * variance` divides by 2 and then multiplies by the variance. Write `/ (2 * variance)`.",
+)
+def _(x, mean, variance):
+    return -((x - mean) ** 2) / 2 * variance - np.log(2 * np.pi * variance) / 2
+
+
+@gaussian_log_density.mistake("forgetting the log", "That is the density. Return its log.")
+def _(x, mean, variance):
+    return density(x, mean, variance)
+
+
+@gaussian_log_density.mistake(
+    "taking the log too late",
+    "The density has underflowed to 0 before you take its log. Simplify on paper, so that the log "
+    "and the `exp` cancel and your code never calls `exp`.",
+)
+def _(x, mean, variance):
+    return np.log(density(x, mean, variance))
+
+
+fit_gaussians = Exercise(
+    "fit_gaussians",
+    section="The same in scikit-learn",
+    hints=[
+        "`X.groupby(y).mean()` is already a table with a row for each class. What is its "
+        "counterpart for variances over n?",
+        "`X.var(ddof=0)` has one variance for each whole column. Take the `max` of those, multiply "
+        "by `var_smoothing`, and add the result to your table of variances.",
+    ],
+)
+
+
+def garden(rng, sizes):
+    """Two measurements of some flowers. The row labels are in no order, as after a split."""
+    kinds = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    values = rng.normal(6 + kinds[:, None] * rng.uniform(1, 2, 2), 1.2).round(1)
+    labels = rng.choice(40, len(kinds), replace=False)
+    X = pd.DataFrame(values, labels, FEATURES[:2])
+    return X, pd.Series(rng.permutation(CLASSES)[kinds], labels)
+
+
+@fit_gaussians.cases("no smoothing", points=2, count=2)
+def _(rng):
+    X, y = garden(rng, [rng.integers(2, 4), 4])
+    return dict(X=X, y=y, var_smoothing=0)
+
+
+@fit_gaussians.cases("smoothing", points=1, count=2)
+def _(rng):
+    X, y = garden(rng, [2, 3, 3])
+    return dict(X=X, y=y, var_smoothing=number(rng, 0.1, 0.5))
+
+
+@fit_gaussians.cases("a class with one row", points=1, count=2)
+def _(rng):
+    X, y = garden(rng, [1, rng.integers(3, 5)])
+    return dict(X=X, y=y, var_smoothing=0.01)
+
+
+def fitted(X, y, variances):
+    return y.value_counts(normalize=True), X.groupby(y).mean(), variances
+
+
+@fit_gaussians.mistake(
+    "variance over n - 1",
+    "pandas divides by n - 1 unless you tell it otherwise. Pass `ddof=0` to every `var`.",
+    section="Two numbers for a hump",
+)
+def _(X, y, var_smoothing):
+    return fitted(X, y, X.groupby(y).var() + var_smoothing * X.var().max())
+
+
+@fit_gaussians.mistake(
+    "standard deviation for variance",
+    "Your last table holds standard deviations. The variance is the square: use `var`, not `std`.",
+    section="Two numbers for a hump",
+)
+def _(X, y, var_smoothing):
+    return fitted(X, y, X.groupby(y).std(ddof=0) + var_smoothing * X.var(ddof=0).max())
+
+
+@fit_gaussians.mistake(
+    "smoothing over n - 1",
+    "The classes' variances are right, but the whole columns' variances need `ddof=0` too.",
+)
+def _(X, y, var_smoothing):
+    return fitted(X, y, X.groupby(y).var(ddof=0) + var_smoothing * X.var().max())
+
+
+@fit_gaussians.mistake(
+    "unscaled smoothing",
+    "You add `var_smoothing` itself. Multiply it first by the largest variance of a whole column.",
+)
+def _(X, y, var_smoothing):
+    return fitted(X, y, X.groupby(y).var(ddof=0) + var_smoothing)
+
+
+@fit_gaussians.mistake(
+    "smoothing each column by itself",
+    "Each column gets a share of its own variance. They should all get the same number, made from "
+    "the largest: you need a `max`.",
+)
+def _(X, y, var_smoothing):
+    return fitted(X, y, X.groupby(y).var(ddof=0) + var_smoothing * X.var(ddof=0))
+
+
+@fit_gaussians.mistake(
+    "counts for probabilities",
+    "Your priors are counts. Divide them by the number of rows.",
+    section="A density as a likelihood",
+)
+def _(X, y, var_smoothing):
+    return y.value_counts(), *solution.fit_gaussians(X, y, var_smoothing)[1:]
+
+
+bayes_given_gaussian = Exercise(
+    "bayes_given_gaussian",
+    section="A density as a likelihood",
+    hints=[
+        "A class's log score is the log of its prior, plus one log density for each measurement "
+        "in `given` that isn't NaN.",
+        "`means.loc[name, feature]` looks up one mean. Pass it, with the matching variance, to "
+        "your `gaussian_log_density`.",
+        "Subtract the largest log score from all of them, take `np.exp`, and divide by the total.",
+    ],
+    tolerance=5e-4,  # log scores near -1000 have few digits to spare in float32
+    equivalent={"log_scores[name] += gaussian_log_density(mean, value, variance)": SYMMETRY},
+)
+
+
+def flower(rng, measured, torn=0):
+    names = CLASSES[: rng.integers(2, 4)]
+    shares = [0.7, 0.3] if len(names) == 2 else [0.5, 0.3, 0.2]
+    shift = rng.integers(10) / 100
+    shares = np.round(np.add(shares, [shift, -shift, 0][: len(names)]), 2)
+    priors = pd.Series(shares, np.roll(names, 1))
+    means = pd.DataFrame(rng.uniform(4, 7, (len(names), 3)).round(1), names, FEATURES)
+    variances = pd.DataFrame(rng.uniform(1.2, 4, (len(names), 3)).round(1), names, FEATURES)
+    values = [number(rng, 3, 8) for _ in range(measured)] + [float("nan")] * torn
+    given = shuffled(rng, dict(zip(rng.permutation(FEATURES).tolist(), values)))
+    return dict(priors=priors, means=means, variances=variances, given=given)
+
+
+@bayes_given_gaussian.cases("two or three measurements", points=3)
+def _(rng):
+    return flower(rng, rng.integers(2, 4))
+
+
+@bayes_given_gaussian.cases("a measurement that is NaN", points=1, count=2)
+def _(rng):
+    return flower(rng, 2, torn=1)
+
+
+@bayes_given_gaussian.cases("no measurements", points=0.5, count=2)
+def _(rng):
+    return flower(rng, 0)
+
+
+@bayes_given_gaussian.cases("a measurement far out in the tail", points=1.5, count=2)
+def _(rng):
+    """All the densities of one feature underflow. Equal, they leave the rest to decide."""
+    case = flower(rng, 3)
+    case["means"]["stem"], case["variances"]["stem"] = number(rng, 4, 7), 1.5
+    case["given"]["stem"] = number(rng, 56, 60)
+    return case
+
+
+@bayes_given_gaussian.cases("one class far ahead of the rest", points=0.5, count=2)
+def _(rng):
+    """The log scores are thousands apart, so only the largest is safe to subtract."""
+    case = flower(rng, 1)
+    case["variances"]["stem"] = rng.permutation([0.1, 2.0, 0.5][: len(case["priors"])])
+    return case | dict(given={"stem": number(rng, 70, 90)})
+
+
+def products(priors, means, variances, given):
+    scores = priors
+    for feature, value in given.items():
+        if not np.isnan(value):
+            scores = scores * density(value, means[feature], variances[feature])
+    return scores
+
+
+@bayes_given_gaussian.mistake(
+    "base-rate neglect",
+    "You compare the likelihoods alone, as if every class were equally common. Start each log "
+    "score at the log of the class's prior.",
+)
+def _(priors, means, variances, given):
+    return solution.bayes_given_gaussian(priors / priors, means, variances, given)
+
+
+@bayes_given_gaussian.mistake(
+    "forgetting to normalise",
+    "Those are the scores, prior times densities, and they are not probabilities. Divide by their "
+    "total.",
+)
+def _(priors, means, variances, given):
+    return products(priors, means, variances, given)
+
+
+@bayes_given_gaussian.mistake(
+    "standard deviation for variance",
+    "You use each variance as if it were a standard deviation. It is already squared.",
+    section="The Gaussian",
+)
+def _(priors, means, variances, given):
+    return solution.bayes_given_gaussian(priors, means, variances**2, given)
+
+
+@bayes_given_gaussian.mistake(
+    "pairing by position",
+    "The priors have gone to the wrong classes, as `priors` is not in the same order as the "
+    "tables. Look each class up by name.",
+)
+def _(priors, means, variances, given):
+    return solution.bayes_given_gaussian(priors.set_axis(means.index), means, variances, given)
+
+
+@bayes_given_gaussian.mistake(
+    "NaN from a missing measurement",
+    "One NaN has spread through the whole sum. Skip a measurement if `np.isnan(value)`; the test "
+    "`value == np.nan` is never true.",
+)
+def _(priors, means, variances, given):
+    if np.isnan(list(given.values())).any():
+        return priors * np.nan
+    return solution.bayes_given_gaussian(priors, means, variances, given)
+
+
+@bayes_given_gaussian.mistake(
+    "underflow",
+    "Every score has underflowed to 0, and 0 / 0 is NaN. Add log densities, and subtract the "
+    "largest log score from all of them before you call `exp`.",
+)
+def _(priors, means, variances, given):
+    scores = products(priors, means, variances, given)
+    return scores / scores.sum()
+
+
+winning_stretches = Exercise(
+    "winning_stretches",
+    section="A density as a likelihood",
+    hints=[
+        "At one point, the winner is the class with the largest log prior plus log density.",
+        "Go through the points in order. Append the winner to your list only if the list is empty "
+        "or its last entry is a different class.",
+    ],
+    equivalent={
+        "log_scores = {name: np.log(prior) + gaussian_log_density(means[name], x, variances[name]) "
+        "for name, prior in priors.items()}": SYMMETRY
+    },
+)
+
+
+def ruler(rng, points):
+    """A case in which a class wins twice, and priors and variances both matter; or None."""
+    priors = shuffled(rng, dict(zip(CLASSES, rng.permutation([0.7, 0.2, 0.1]).tolist())))
+    means = shuffled(rng, {name: number(rng, 3, 9) for name in CLASSES})
+    variances = shuffled(rng, dict(zip(CLASSES, rng.permutation([0.3, 1.5, 4.0]).tolist())))
+    log_scores = np.sort(
+        [
+            np.log(priors[c]) + solution.gaussian_log_density(points, means[c], variances[c])
+            for c in CLASSES
+        ],
+        axis=0,
+    )
+    answer = solution.winning_stretches(priors, means, variances, points)
+    if (log_scores[-1] - log_scores[-2]).min() < 0.01 or len(set(answer)) == len(answer):
+        return None
+    if answer != solution.winning_stretches(dict.fromkeys(priors, 1), means, variances, points):
+        return dict(priors=priors, means=means, variances=variances, points=points.tolist())
+
+
+@winning_stretches.cases("a class that wins twice", points=3, count=8)
+def _(rng):
+    return ruler(rng, np.arange(13))
+
+
+@winning_stretches.cases("points far out in the tails", points=1, count=3)
+def _(rng):
+    case = ruler(rng, np.array([-200, *range(2, 11), 200]))
+    if case and max(case["variances"], key=case["variances"].get) != next(iter(case["priors"])):
+        return case
+
+
+def without_repeats(winners):
+    return [name for i, name in enumerate(winners) if i == 0 or winners[i - 1] != name]
+
+
+@winning_stretches.mistake(
+    "base-rate neglect",
+    "You pick the class with the highest density. Include the priors: a common class pushes the "
+    "boundary into a rare one's ground.",
+)
+def _(priors, means, variances, points):
+    return solution.winning_stretches(dict.fromkeys(priors, 1), means, variances, points)
+
+
+@winning_stretches.mistake(
+    "the nearest mean",
+    "You pick the class with the nearest mean. The prediction depends on the priors and variances "
+    "too: compare log prior plus log density.",
+)
+def _(priors, means, variances, points):
+    return without_repeats([min(means, key=lambda c: abs(x - means[c])) for x in points])
+
+
+@winning_stretches.mistake(
+    "each class only once",
+    "A class can lose the lead and win it back, and then it is listed twice. Compare the winner "
+    "with the last entry only, not with the whole list.",
+)
+def _(priors, means, variances, points):
+    return list(dict.fromkeys(solution.winning_stretches(priors, means, variances, points)))
+
+
+@winning_stretches.mistake(
+    "one entry for each point",
+    "Those are the right winners, but with an entry for every point. Add one only when the winner "
+    "changes.",
+)
+def _(priors, means, variances, points):
+    return [solution.winning_stretches(priors, means, variances, [x])[0] for x in points]
+
+
+@winning_stretches.mistake(
+    "underflow",
+    "Far out, every density is 0, so `max` just returns the first class. Compare log scores.",
+)
+def _(priors, means, variances, points):
+    return without_repeats(
+        [max(priors, key=lambda c: priors[c] * density(x, means[c], variances[c])) for x in points]
+    )
+
+
+accuracy_by_feature = Exercise(
+    "accuracy_by_feature",
+    section="Does it work on new birds?",
+    hints=[
+        "Loop over `X_train.columns`, and make a new model each time round.",
+        "Fit on `X_train[[column]]` and `y_train`. Then call the model's `score` with the same "
+        "column of `X_test`, and `y_test`.",
+    ],
+)
+
+
+@accuracy_by_feature.cases("two features", points=3, count=3)
+def _(rng):
+    X, y = garden(rng, [7, 8])
+    case = dict(X_train=X[:8], y_train=y[:8], X_test=X[8:], y_test=y[8:])
+    for rows, classes in [(X[:8], y[:8]), (X[8:], y[8:])]:
+        if classes.nunique() < 2 or rows.groupby(classes).var(ddof=0).min(axis=None) < 0.1:
+            return None
+    priors, means, variances = solution.fit_gaussians(X[:8], y[:8], 0)
+    for column in X:
+        x = X[column].to_numpy()[:, None]
+        scores = priors.to_numpy() * density(x, means[column].values, variances[column].values)
+        if abs(np.log(scores[:, 0] / scores[:, 1])).min() < 0.01:
+            return None
+    accuracies = solution.accuracy_by_feature(**case).values()
+    return case if len(set(accuracies)) == 2 else None
+
+
+@accuracy_by_feature.mistake(
+    "scoring on the training rows",
+    "Those are the accuracies on the rows that the models learnt from. Score on `X_test` and "
+    "`y_test`.",
+)
+def _(X_train, y_train, X_test, y_test):
+    return solution.accuracy_by_feature(X_train, y_train, X_train, y_train)
+
+
+@accuracy_by_feature.mistake(
+    "training on the held-out rows",
+    "You fit the models on the held-out rows, so they have seen the answers. `fit` should get "
+    "only `X_train` and `y_train`.",
+)
+def _(X_train, y_train, X_test, y_test):
+    return solution.accuracy_by_feature(X_test, y_test, X_test, y_test)
+
+
+@accuracy_by_feature.mistake(
+    "every feature at once",
+    "All your entries are the same, because each model sees every column. Give it only "
+    "`X_train[[column]]`.",
+)
+def _(X_train, y_train, X_test, y_test):
+    from sklearn.naive_bayes import GaussianNB
+
+    return dict.fromkeys(X_train, GaussianNB().fit(X_train, y_train).score(X_test, y_test))
