@@ -1,0 +1,581 @@
+"""Cases, hints and known mistakes for unit 09."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import torch
+from pomegranate.bayes_classifier import BayesClassifier
+from pomegranate.bayesian_network import BayesianNetwork
+from pomegranate.distributions import Categorical, Normal
+
+from bayes_course.checking.authoring import Exercise, solution
+
+# pomegranate works in float32, and its variances lose more digits still.
+FLOAT32 = dict(tolerance=1e-3, floor=1e-4)
+
+WORDS = {"nest": ["rock", "grass", "sand"], "ring": ["yes", "no"]}
+
+
+def labels(rng, counts):
+    return rng.permutation(np.repeat(np.arange(len(counts)), counts))
+
+
+def measurement(rng, y):
+    """Overlapping classes, each well spread out, so that no posterior is near 0 or 1."""
+    values = np.empty(len(y))
+    for label in np.unique(y):
+        steps = rng.permutation(np.linspace(-2, 2, (y == label).sum()))
+        values[y == label] = 5 + rng.uniform(-1, 1) + steps + rng.uniform(-0.3, 0.3, len(steps))
+    return values.round(1)
+
+
+def row_labels(rng, rows):
+    return np.sort(rng.choice(2 * rows, rows, replace=False))
+
+
+def read_classifier(result, case):
+    import torch
+    from pomegranate.bayes_classifier import BayesClassifier
+
+    if not isinstance(result, BayesClassifier):
+        raise TypeError(f"Return the fitted BayesClassifier, not a {type(result).__name__}.")
+    rows = torch.tensor(case["new_rows"])
+    if rows.is_floating_point():
+        rows = rows.float()
+    if rows.isnan().any():
+        rows = torch.masked.MaskedTensor(rows.nan_to_num(0), ~rows.isnan())
+    return {"predict_proba(new_rows)": result.predict_proba(rows).tolist()}
+
+
+encode_table = Exercise(
+    "encode_table",
+    section="Numbers only",
+    hints=[
+        "Work on `data.copy()`, and replace each column that `categories` names.",
+        "`{value: code for code, value in enumerate(values)}` is the dict to give to `map`.",
+        "Finish with `torch.tensor(coded.to_numpy(float), dtype=torch.float32)`.",
+    ],
+)
+
+
+@encode_table.observe
+def _(result, case):
+    import torch
+
+    if not isinstance(result, torch.Tensor):
+        raise TypeError(f"Return a tensor, not a {type(result).__name__}.")
+    if result.dtype != torch.float32:
+        raise TypeError(f"The tensor's dtype should be torch.float32, not {result.dtype}.")
+    return result.tolist()
+
+
+def survey(rng, nests):
+    categories = {column: rng.permutation(values).tolist() for column, values in WORDS.items()}
+    data = pd.DataFrame(
+        {
+            "ring": rng.choice(WORDS["ring"], 4),
+            "mass": rng.uniform(3, 6, 4).round(1),
+            "nest": rng.choice(categories["nest"][-nests:], 4),
+        },
+        index=row_labels(rng, 4),
+    )
+    return dict(data=data, categories=categories)
+
+
+@encode_table.cases("words and numbers", points=1, count=3)
+def _(rng):
+    case = survey(rng, 3)
+    seen = list(case["data"]["nest"].unique())
+    if len(seen) == 3 and case["categories"]["nest"] not in (seen, sorted(seen)):
+        return case
+
+
+@encode_table.cases("a category that doesn't occur", points=0.5, count=2)
+def _(rng):
+    return survey(rng, 2)
+
+
+@encode_table.cases("blanks", points=0.5, count=2)
+def _(rng):
+    case = survey(rng, 3)
+    case["data"].iloc[rng.integers(4), 1] = np.nan
+    case["data"].iloc[rng.integers(4), 2] = np.nan
+    return case
+
+
+@encode_table.mistake(
+    "alphabetical codes",
+    "Your codes follow the alphabet. Take them from the lists in `categories`, so that a value "
+    "has the same code in every table, whichever other values are there.",
+)
+def _(data, categories):
+    return solution.encode_table(data, {c: sorted(data[c].dropna().unique()) for c in categories})
+
+
+@encode_table.mistake(
+    "codes in order of appearance",
+    "You number the values as they turn up, so a new table would get different codes. Use each "
+    "value's position in its list in `categories`.",
+)
+def _(data, categories):
+    return solution.encode_table(data, {c: list(data[c].dropna().unique()) for c in categories})
+
+
+@encode_table.mistake(
+    "zero for a blank",
+    "Your blanks have become 0, which is a real category and a real measurement. Leave them NaN.",
+    section="Blanks on the form",
+)
+def _(data, categories):
+    return solution.encode_table(data, categories).nan_to_num(0)
+
+
+@encode_table.mistake(
+    "dropping incomplete rows",
+    "The rows with blanks have gone. Keep them, with NaN: their other columns are still useful.",
+    section="Blanks on the form",
+)
+def _(data, categories):
+    return solution.encode_table(data.dropna(), categories)
+
+
+fit_measurements = Exercise(
+    "fit_measurements",
+    section="The default that is not naive",
+    hints=[
+        "A `BayesClassifier` needs one distribution for each class. `np.unique(y)` lists them.",
+        'Make a new `Normal(covariance_type="diag")` for each, in a list comprehension. `fit` '
+        "returns the model, so you can return what it gives you.",
+    ],
+    **FLOAT32,
+)
+fit_measurements.observe(read_classifier)
+
+
+def measured(rng, counts, columns):
+    y = labels(rng, counts)
+    X = np.column_stack([measurement(rng, y) for _ in range(columns)])
+    return dict(X=X, y=y, new_rows=rng.uniform(3.5, 6.5, (2, columns)).round(1))
+
+
+@fit_measurements.cases("two classes", points=1, count=2)
+def _(rng):
+    return measured(rng, rng.permutation([4, 6]), 2)
+
+
+@fit_measurements.cases("more than two classes", points=1, count=2)
+def _(rng):
+    return measured(rng, rng.permutation([4, 5, 4, 6][: rng.integers(3, 5)]), 2)
+
+
+@fit_measurements.cases("one column, or three", points=1, count=2)
+def _(rng):
+    return measured(rng, rng.permutation([5, 7]), rng.choice([1, 3]))
+
+
+@fit_measurements.mistake(
+    "full covariance",
+    "That model has learnt how the columns go together, so it isn't naive. Give each `Normal` "
+    '`covariance_type="diag"`.',
+)
+def _(X, y):
+    return BayesClassifier([Normal() for _ in np.unique(y)]).fit(X, y)
+
+
+@fit_measurements.mistake(
+    "one part shared by the classes",
+    "Your classes share one `Normal`: `[part] * n` repeats the same object. Make a new one for "
+    "each class, in a loop or a comprehension.",
+    section="One distribution for each class",
+)
+def _(X, y):
+    return BayesClassifier([Normal(covariance_type="diag")] * len(np.unique(y))).fit(X, y)
+
+
+@fit_measurements.mistake(
+    "always two classes",
+    "Your model has room for two classes, and this `y` has more. Count the different values in "
+    "`y`, and make that many distributions.",
+    section="One distribution for each class",
+)
+def _(X, y):
+    return BayesClassifier([Normal(covariance_type="diag") for _ in range(2)]).fit(X, y)
+
+
+@fit_measurements.mistake(
+    "model not fitted",
+    "Your model can't answer. Did you call `fit(X, y)` on it before returning it?",
+    section="One distribution for each class",
+)
+def _(X, y):
+    return BayesClassifier([Normal(covariance_type="diag") for _ in np.unique(y)])
+
+
+fit_in_batches = Exercise(
+    "fit_in_batches",
+    section="Learning in batches",
+    hints=[
+        "Make the model once, before the loop. The columns share one `k`, so one `Categorical` "
+        "for each class will do. Tell it `k` and `alpha`.",
+        "Call `summarize` inside the loop and `from_summaries` once, after it. `from_summaries` "
+        "returns nothing, so return the model on a line of its own.",
+    ],
+    **FLOAT32,
+)
+fit_in_batches.observe(read_classifier)
+
+
+def boxes(rng, classes, k, codes):
+    batches = [(rng.integers(codes, size=(len(y), 2)), rng.permutation(y)) for y in classes]
+    new_rows = np.array([[k - 1, 0], rng.integers(k, size=2)])
+    return dict(batches=batches, k=k, alpha=rng.choice([0.5, 2.0]), new_rows=new_rows)
+
+
+@fit_in_batches.cases("both classes in every batch", points=2, count=3)
+def _(rng):
+    case = boxes(rng, [[0, 0, 0, 1], [0, 1, 1], [0, 0, 1]], 2, 2)
+    X, y = case["batches"][0]
+    return case if X[y == 0].max() == X[y == 1].max() == 1 else None
+
+
+@fit_in_batches.cases("a category that is in no batch", points=0.5, count=2)
+def _(rng):
+    return boxes(rng, [[0, 0, 1], [0, 0, 1, 1]], int(rng.integers(3, 5)), 2)
+
+
+@fit_in_batches.cases("a batch with only one class", points=0.5, count=2)
+def _(rng):
+    return boxes(rng, [[1, 1], [0, 1, 1], [0, 0]], 3, 3)
+
+
+def summarised(batches, **settings):
+    model = BayesClassifier([Categorical(**settings) for _ in range(2)])
+    for X, y in batches:
+        model.summarize(X, y)
+    return model
+
+
+@fit_in_batches.mistake(
+    "only the last batch",
+    "Your model remembers only the last batch. `fit` and `from_summaries` both clear the running "
+    "totals, so call only `summarize` inside the loop, on a model made before it.",
+)
+def _(batches, k, alpha):
+    return solution.fit_in_batches(batches[-1:], k, alpha)
+
+
+@fit_in_batches.mistake(
+    "totals never used",
+    "The batches went into the totals, but the totals never became probabilities. Call "
+    "`from_summaries()` after the loop.",
+)
+def _(batches, k, alpha):
+    return summarised(batches, n_categories=k, pseudocount=alpha)
+
+
+@fit_in_batches.mistake(
+    "no smoothing",
+    "Your model is unsmoothed. pomegranate's name for alpha is `pseudocount`, and it is 0 unless "
+    "you set it.",
+    section="A part for each column",
+)
+def _(batches, k, alpha):
+    return solution.fit_in_batches(batches, k, 0.0)
+
+
+@fit_in_batches.mistake(
+    "guessing the number of categories",
+    "Your model guessed the number of categories from the first rows that it saw, and has no "
+    "room for the others. Pass `n_categories=k`.",
+    section="A part for each column",
+)
+def _(batches, k, alpha):
+    model = summarised(batches, pseudocount=alpha)
+    model.from_summaries()
+    return model
+
+
+fit_mixed_model = Exercise(
+    "fit_mixed_model",
+    section="Words and numbers together",
+    hints=[
+        "Use two loops. The outer one makes an `IndependentComponents` for each class, and the "
+        "inner one makes a part for each entry of `sizes`.",
+        'A size of `None` needs `Normal(covariance_type="diag")`. Any other needs a '
+        "`CategoryColumn`, with `n_categories` and `pseudocount`.",
+        "Turn `X` into a `float32` tensor, and pass it through `with_blanks` on its way to `fit`.",
+    ],
+    **FLOAT32,
+)
+fit_mixed_model.observe(read_classifier)
+
+
+def mixture(rng, counts, sizes, unused=0):
+    y = labels(rng, counts)
+    X = [rng.integers(k - unused, size=len(y)) if k else measurement(rng, y) for k in sizes]
+    new = [[k - 1, 0] if k else rng.uniform(3.5, 6.5, 2).round(1) for k in sizes]
+    alpha = rng.choice([0.5, 2.0])
+    return dict(X=np.column_stack(X), y=y, sizes=sizes, alpha=alpha, new_rows=np.column_stack(new))
+
+
+@fit_mixed_model.cases("words and numbers", points=2, count=2)
+def _(rng):
+    return mixture(rng, rng.permutation([4, 6]), rng.permutation([None, 2, 3]).tolist())
+
+
+@fit_mixed_model.cases("three classes and an absent category", points=1, count=2)
+def _(rng):
+    return mixture(rng, rng.permutation([3, 4, 5]), [3, None], unused=1)
+
+
+@fit_mixed_model.cases("blanks", points=1, count=2)
+def _(rng):
+    case = mixture(rng, [5, 7], [None, 2])
+    case["X"][rng.choice(np.flatnonzero(case["y"] == 0)), 0] = np.nan
+    case["X"][rng.choice(np.flatnonzero(case["y"] == 1)), 1] = np.nan
+    case["new_rows"][1, 0] = np.nan
+    return case
+
+
+@fit_mixed_model.mistake(
+    "no smoothing",
+    "Your categories are unsmoothed. Give each `CategoryColumn` `pseudocount=alpha`.",
+    section="A part for each column",
+)
+def _(X, y, sizes, alpha):
+    return solution.fit_mixed_model(X, y, sizes, 0.0)
+
+
+@fit_mixed_model.mistake(
+    "alpha fixed at 1",
+    "You always smooth by 1. Pass on the `alpha` that you were given.",
+    section="A part for each column",
+)
+def _(X, y, sizes, alpha):
+    return solution.fit_mixed_model(X, y, sizes, 1.0)
+
+
+@fit_mixed_model.mistake(
+    "one part shared by the classes",
+    "Your classes share their parts, so none is fitted to a single class. Build the list of parts "
+    "inside the loop over the classes, so that each gets new objects.",
+    section="One distribution for each class",
+)
+def _(X, y, sizes, alpha):
+    fitted = solution.fit_mixed_model(X, y, sizes, alpha)
+    return BayesClassifier([fitted.distributions[0]] * fitted.k).fit(np.nan_to_num(X), y)
+
+
+@fit_mixed_model.mistake(
+    "zero for a blank",
+    "Your model took the blanks for real zeros. Mask them with `with_blanks` instead.",
+    section="Blanks on the form",
+)
+def _(X, y, sizes, alpha):
+    return solution.fit_mixed_model(np.nan_to_num(X), y, sizes, alpha)
+
+
+@fit_mixed_model.mistake(
+    "dropping incomplete rows",
+    "You dropped the rows with blanks, and with them their other columns and their share of the "
+    "prior. Keep them, and use `with_blanks`.",
+    section="Blanks on the form",
+)
+def _(X, y, sizes, alpha):
+    complete = ~np.isnan(X).any(axis=1)
+    return solution.fit_mixed_model(X[complete], y[complete], sizes, alpha)
+
+
+bayes_given_model = Exercise(
+    "bayes_given_model",
+    section="Blanks on the form",
+    hints=[
+        "First make the labels: a list of the features, a dict of each text feature's categories "
+        "(`dropna().unique()`), and a list of the classes.",
+        "From those you can make `sizes`, the codes `y`, and the tensor to fit on.",
+        "Encode the one-row table with the *same* categories, pass it through `with_blanks`, and "
+        "`zip` the classes with row 0 of `predict_proba`.",
+    ],
+    equivalent={
+        "return dict(zip(classes, model.predict_proba(with_blanks(row))[-1].tolist()))": (
+            "The only row is both the first and the last."
+        )
+    },
+    **FLOAT32,
+)
+
+
+def colony(rng, counts, asked):
+    y = labels(rng, counts)
+    names = rng.permutation(["north", "south", "west"])
+    data = pd.DataFrame(
+        {"nest": rng.choice(WORDS["nest"], len(y)), "mass": measurement(rng, y)},
+        index=row_labels(rng, len(y)),
+    )
+    data.insert(int(rng.integers(3)), "colony", names[y])
+    seen = list(data["colony"].unique())
+    if seen == sorted(seen) or data["nest"].nunique() < 3:
+        return None
+    known = {"mass": round(rng.uniform(3.5, 6.5), 1), "nest": data["nest"].unique()[1]}
+    given = {column: known[column] for column in asked}
+    return dict(data=data, target="colony", given=given, alpha=rng.choice([0.5, 2.0]))
+
+
+@bayes_given_model.cases("every feature given", points=2, count=3)
+def _(rng):
+    return colony(rng, [3, 4, 5][rng.integers(2) :], ["mass", "nest"])
+
+
+@bayes_given_model.cases("a feature left out of `given`", points=1, count=2)
+def _(rng):
+    return colony(rng, [4, 6], [["mass", "nest"][rng.integers(2)]])
+
+
+@bayes_given_model.cases("an empty `given`", points=0.5, count=2)
+def _(rng):
+    return colony(rng, [rng.integers(3, 6), rng.integers(6, 10)], [])
+
+
+@bayes_given_model.cases("blanks in `data`", points=0.5, count=2)
+def _(rng):
+    if case := colony(rng, [4, 8], ["nest", "mass"]):
+        data = case["data"]
+        data.loc[rng.choice(data.index[data["nest"] != case["given"]["nest"]]), "nest"] = np.nan
+        return case
+
+
+@bayes_given_model.mistake(
+    "classes mislabelled",
+    "The probabilities are right, but attached to the wrong classes. Use one and the same list to "
+    "make the codes in `y` and to label the answer.",
+    section="Numbers only",
+)
+def _(data, target, given, alpha):
+    answer = solution.bayes_given_model(data, target, given, alpha)
+    return dict(zip(sorted(answer), answer.values()))
+
+
+@bayes_given_model.mistake(
+    "zero for a blank",
+    "A measurement that `given` leaves out is being treated as 0. Keep it as NaN, and pass the "
+    "row through `with_blanks`.",
+)
+def _(data, target, given, alpha):
+    return solution.bayes_given_model(data, target, {"mass": 0.0} | given, alpha)
+
+
+@bayes_given_model.mistake(
+    "NaN left unmasked",
+    "NaN went into the model, so NaN came out. Pass the encoded row through `with_blanks`.",
+)
+def _(data, target, given, alpha):
+    answer = solution.bayes_given_model(data, target, given, alpha)
+    return answer if len(given) == 2 else dict.fromkeys(answer, np.nan)
+
+
+@bayes_given_model.mistake(
+    "a blank as a category",
+    "You count a blank as one more category, which changes the smoothing. Use `dropna()` before "
+    "`unique()`.",
+)
+def _(data, target, given, alpha):
+    return solution.bayes_given_model(data.fillna({"nest": "blank"}), target, given, alpha)
+
+
+@bayes_given_model.mistake(
+    "dropping incomplete rows",
+    "You dropped the rows with blanks. They still count for the prior and for their other columns.",
+)
+def _(data, target, given, alpha):
+    return solution.bayes_given_model(data.dropna(), target, given, alpha)
+
+
+fit_network = Exercise(
+    "fit_network",
+    section="Dropping the naive assumption",
+    hints=[
+        "The structure has one tuple for each column of `data`, in order. `parents.get(name, [])` "
+        "gives an empty list for a column that isn't in the dict.",
+        "Turn each parent's name into its position, and the list of positions into a `tuple`. "
+        "Then fit `BayesianNetwork(structure=...)` on `torch.tensor(data.to_numpy())`.",
+    ],
+    **FLOAT32,
+)
+
+
+@fit_network.observe
+def _(result, case):
+    import torch
+    from pomegranate.bayesian_network import BayesianNetwork
+
+    if not isinstance(result, BayesianNetwork):
+        raise TypeError(f"Return the fitted BayesianNetwork, not a {type(result).__name__}.")
+    names = list(case["data"].columns)
+    rows = torch.tensor([case["new_row"]] * len(names))
+    hidden = torch.eye(len(names), dtype=torch.bool)
+    answers = result.predict_proba(torch.masked.MaskedTensor(rows, ~hidden))
+    return {f"{name}, given the rest of new_row": answers[i][i] for i, name in enumerate(names)}
+
+
+def diary(rng, arrows):
+    """Every combination occurs, so that no table of the network holds a zero."""
+    names = rng.permutation(["ice", "wind", "fish"]).tolist()
+    every = np.array(list(itertools.product([0, 1], repeat=3)))
+    rows = np.vstack([every, every[rng.choice(8, 3, replace=False)].repeat([1, 2, 3], axis=0)])
+    data = pd.DataFrame(rng.permutation(rows), columns=names, index=row_labels(rng, len(rows)))
+    parents = {names[child]: [names[i] for i in sources] for child, sources in arrows.items()}
+    return dict(data=data, parents=parents, new_row=rng.integers(2, size=3).tolist())
+
+
+@fit_network.cases("two parents of one column", points=2, count=2)
+def _(rng):
+    child = rng.integers(3)
+    return diary(rng, {i: [j for j in range(3) if j != i] if i == child else [] for i in range(3)})
+
+
+@fit_network.cases("`parents` in another order", points=0.5, count=2)
+def _(rng):
+    return diary(rng, {2: [], 1: [], 0: [2, 1]})
+
+
+@fit_network.cases("columns left out of `parents`", points=0.5, count=2)
+def _(rng):
+    first, second, third = rng.permutation(3)
+    return diary(rng, {second: [first], third: [second]})
+
+
+@fit_network.mistake(
+    "arrows reversed",
+    "Your arrows point the wrong way. A column's tuple holds its parents, the columns that point "
+    "into it.",
+)
+def _(data, parents):
+    children = {name: [child for child in parents if name in parents[child]] for name in data}
+    return solution.fit_network(data, children)
+
+
+@fit_network.mistake(
+    "only the first parent",
+    "Each of your columns has at most one parent. Put all of its parents' positions in its tuple.",
+)
+def _(data, parents):
+    return solution.fit_network(data, {name: names[:1] for name, names in parents.items()})
+
+
+@fit_network.mistake(
+    "a column with no entry",
+    "A column that isn't in `parents` has no parents. `parents.get(name, [])` allows for that.",
+)
+def _(data, parents):
+    return solution.fit_network(data, {name: parents[name] for name in data})
+
+
+@fit_network.mistake(
+    "positions from the dict",
+    "Your network's columns are in the order of `parents`. They must be in the order of `data`.",
+)
+def _(data, parents):
+    names = list(parents)
+    structure = [tuple(names.index(parent) for parent in parents[name]) for name in names]
+    return BayesianNetwork(structure=structure).fit(torch.tensor(data.to_numpy()))
