@@ -1,0 +1,618 @@
+"""Cases, hints and known mistakes for unit 13."""
+
+import numpy as np
+import pandas as pd
+from pomegranate.bayes_classifier import BayesClassifier
+from pomegranate.distributions import IndependentComponents
+
+from bayes_course.checking.authoring import Exercise, solution
+
+# pomegranate works in float32, and its variances lose more digits still.
+FLOAT32 = dict(tolerance=1e-3, floor=1e-4)
+
+AGE, GENDER, BMI = "AgeInYearsAtScreening", "Gender", "BodyMassIndexKgm2"
+EVER, NOW = "SmokedAtLeast100CigarettesInLife", "DoYouNowSmokeCigarettes"
+TOLD = "DoctorToldYouHaveDiabetes"
+WORDS = {"gender": ["female", "male"], "smoker": ["never", "quit", "current"]}
+FEATURES = ["age", "gender", "bmi", "smoker"]
+
+
+def row_labels(rng, rows):
+    return np.sort(rng.choice(2 * rows, rows, replace=False))
+
+
+tidy_survey = Exercise(
+    "tidy_survey",
+    section="Why is it blank?",
+    hints=[
+        "Build the five new columns for everybody first, and drop rows only at the end.",
+        "`map` with a dict recodes a column, and gives NaN for anything that isn't in the dict.",
+        'Map the second smoking question. Then `tidy.loc[mask, "smoker"] = "never"` fills in the '
+        "rows whose answer to the first is 0.",
+    ],
+)
+
+
+def interviews(rng, *oddities):
+    """An ordinary adult, and one more person for each oddity. Smoking histories take turns."""
+    habits = [(0.0, None), (1.0, "Not at all"), (1.0, "Some days"), (1.0, "Every day")]
+    rows = [
+        {
+            AGE: float(rng.integers(21, 81)),
+            GENDER: ["Female", "Male"][i % 2],
+            BMI: round(rng.uniform(19, 40), 1),
+            EVER: habits[i % 4][0],
+            NOW: habits[i % 4][1],
+            TOLD: "0110"[i % 4],
+        }
+        | oddity
+        for i, oddity in enumerate([{}, *oddities])
+    ]
+    raw = pd.DataFrame([rows[i] for i in rng.permutation(len(rows))])
+    return dict(raw=raw.set_axis(row_labels(rng, len(rows))))
+
+
+@tidy_survey.cases("adults who answered", points=2, count=2)
+def _(rng):
+    return interviews(rng, {}, {}, {})
+
+
+@tidy_survey.cases("young people", points=1, count=2)
+def _(rng):
+    child = {AGE: float(rng.integers(2, 18)), EVER: np.nan, NOW: None}
+    return interviews(rng, {AGE: 19.0}, {AGE: 20.0}, child)
+
+
+@tidy_survey.cases("borderline and unknown answers", points=1, count=2)
+def _(rng):
+    unknown = [{BMI: np.nan}, {EVER: np.nan, NOW: None}, {EVER: 1.0, NOW: None}, {TOLD: None}]
+    return interviews(rng, {TOLD: "Borderline"}, *unknown)
+
+
+@tidy_survey.mistake(
+    "losing the never-smokers",
+    "Everyone who never smoked has gone. They were not asked the second smoking question, so fill "
+    'in their "never" before you drop any blanks.',
+)
+def _(raw):
+    return solution.tidy_survey(raw.dropna())
+
+
+@tidy_survey.mistake(
+    "occasional smokers dropped",
+    'People who smoke on "Some days" have gone. They are current smokers too.',
+)
+def _(raw):
+    return solution.tidy_survey(raw[raw[NOW] != "Some days"])
+
+
+@tidy_survey.mistake(
+    "numbers for text",
+    'No rows are left. The diabetes column holds the text "1" and "0", which the numbers 1 and 0 '
+    "don't match.",
+    section="What does the label mean?",
+)
+def _(raw):
+    return solution.tidy_survey(raw).head(0)
+
+
+@tidy_survey.mistake(
+    "borderline counted as no",
+    'You count everything but "1" as "no". "Borderline" and a blank are neither answer, so drop '
+    "those rows.",
+    section="What does the label mean?",
+)
+def _(raw):
+    return solution.tidy_survey(raw.assign(**{TOLD: np.where(raw[TOLD] == "1", "1", "0")}))
+
+
+@tidy_survey.mistake(
+    "unknown counted as never",
+    'You turn every blank about smoking into "never". That is right only when the answer to the '
+    "first question is 0.",
+)
+def _(raw):
+    return solution.tidy_survey(raw.assign(**{EVER: raw[EVER].mask(raw[NOW].isna(), 0)}))
+
+
+@tidy_survey.mistake(
+    "twenty-year-olds dropped",
+    "People aged exactly 20 belong in the table. Use `>=`.",
+    section="What does the label mean?",
+)
+def _(raw):
+    return solution.tidy_survey(raw[raw[AGE] > 20])
+
+
+@tidy_survey.mistake(
+    "rows renumbered",
+    "The right people, under new row labels. Leave out `reset_index`, so that each row can be "
+    "traced back to the survey.",
+    section="What does the label mean?",
+)
+def _(raw):
+    return solution.tidy_survey(raw).reset_index(drop=True)
+
+
+def tidy_table(rng, healthy=7, ill=4, habits=3):
+    """Overlapping classes, each well spread out, so that no risk is near 0 or 1."""
+    rows = healthy + ill
+
+    def spread(low, high):
+        parts = [rng.permutation(np.linspace(low, high, n)) for n in (healthy, ill)]
+        return np.concatenate(parts) + rng.uniform(-1, 1, rows) * (high - low) / 20
+
+    older = np.repeat([0, 10], [healthy, ill])
+    people = pd.DataFrame(
+        {
+            "age": (spread(24, 67) + older).astype(int),
+            "gender": rng.choice(WORDS["gender"], rows),
+            "bmi": (spread(20, 36) + older / 4).round(1),
+            "smoker": rng.choice(WORDS["smoker"][:habits], rows),
+            "disease": np.repeat(["no", "yes"], [healthy, ill]),
+        }
+    )
+    return people.iloc[rng.permutation(rows)].set_axis(row_labels(rng, rows))
+
+
+fit_risk_model = Exercise(
+    "fit_risk_model",
+    section="A table of your own",
+    hints=[
+        "For each of the two classes, make a new list with one part for each name in `features`. "
+        "`name in CODES` says which kind, and `len(CODES[name])` is its number of categories.",
+        "Wrap a list of several parts in `IndependentComponents`. A single part needs no wrapping.",
+        'Fit on `to_tensor(people, features)`, and on `people["disease"] == "yes"` as a tensor of '
+        "0s and 1s.",
+    ],
+    **FLOAT32,
+)
+
+
+@fit_risk_model.observe
+def _(result, case):
+    import torch
+    from pomegranate.bayes_classifier import BayesClassifier
+
+    if not isinstance(result, BayesClassifier):
+        raise TypeError(f"Return the fitted BayesClassifier, not a {type(result).__name__}.")
+    rows = torch.tensor(case["new_rows"], dtype=torch.float32)
+    return {"predict_proba(new_rows)": result.predict_proba(rows).tolist()}
+
+
+def modelling(rng, features, habits=3):
+    new = {
+        "age": rng.integers(35, 70, 2),
+        "bmi": rng.integers(24, 36, 2),
+        "gender": [0, 1],
+        "smoker": [2, 0],
+    }
+    new_rows = np.column_stack([new[name] for name in features])
+    return dict(people=tidy_table(rng, habits=habits), features=features, new_rows=new_rows)
+
+
+@fit_risk_model.cases("all four features, in any order", points=2, count=2)
+def _(rng):
+    features = rng.permutation(FEATURES).tolist()
+    return modelling(rng, features) if features != FEATURES else None
+
+
+@fit_risk_model.cases("two features, and nobody who smokes now", points=1, count=2)
+def _(rng):
+    return modelling(rng, ["smoker", ["age", "bmi"][rng.integers(2)]], habits=2)
+
+
+@fit_risk_model.cases("a single feature", points=1, count=3)
+def _(rng):
+    return modelling(rng, [FEATURES[rng.integers(4)]])
+
+
+@fit_risk_model.mistake(
+    "classes swapped",
+    'Your two classes are the wrong way round. Class 1 should be those whose disease is "yes".',
+)
+def _(people, features):
+    swapped = people["disease"].map({"yes": "no", "no": "yes"})
+    return solution.fit_risk_model(people.assign(disease=swapped), features)
+
+
+@fit_risk_model.mistake(
+    "features in the table's order",
+    "Your model expects the columns in the table's order. Make both the parts and the tensor in "
+    "the order of `features`.",
+)
+def _(people, features):
+    return solution.fit_risk_model(people, [name for name in FEATURES if name in features])
+
+
+@fit_risk_model.mistake(
+    "wrapping a single part",
+    "`IndependentComponents` needs at least two parts. With one feature, give `BayesClassifier` "
+    "each class's part directly.",
+)
+def _(people, features):
+    model = solution.fit_risk_model(people, features)
+    if len(features) == 1:
+        return BayesClassifier([IndependentComponents([part]) for part in model.distributions])
+    return model
+
+
+bayes_given_patient = Exercise(
+    "bayes_given_patient",
+    section="Plan before you look",
+    hints=[
+        "Make a new dict of the features that are known, and cap its age. If it is empty, the "
+        'risk is the share of "yes" in `people`.',
+        "Otherwise fit a model on just those features. `pd.DataFrame([known])` is a table of one "
+        "row, ready for `to_tensor`.",
+        "For a new base rate, as in unit 12: for each class, divide its probability by its share "
+        "of `people` and multiply by its new prior. Then normalise.",
+    ],
+    equivalent={
+        "known['age'] = min(80, known['age'])": "The smaller of two numbers, in either order.",
+        "risk = fit_risk_model(people, list(known)).predict_proba(row)[-1, 1].item()": (
+            "The only row is both the first and the last."
+        ),
+    },
+    **FLOAT32,
+)
+
+
+def visit(rng, features=FEATURES):
+    patient = {
+        "age": int(rng.integers(35, 70)),
+        "gender": rng.choice(WORDS["gender"]),
+        "bmi": round(rng.uniform(24, 35), 1),
+        "smoker": rng.choice(WORDS["smoker"]),
+    }
+    patient = {name: patient[name] for name in rng.permutation(features).tolist()}
+    return dict(people=tidy_table(rng, ill=int(rng.integers(4, 7))), patient=patient)
+
+
+def clinic_rate(rng):
+    return dict(base_rate=round(rng.uniform(0.05, 0.25), 2))
+
+
+@bayes_given_patient.cases("a complete form", points=1, count=2)
+def _(rng):
+    return visit(rng)
+
+
+@bayes_given_patient.cases("unknown features", points=1, count=2)
+def _(rng):
+    case = visit(rng, ["smoker"])
+    case["patient"] |= {"bmi": np.nan, "age": None}
+    return case
+
+
+@bayes_given_patient.cases("another base rate", points=1, count=2)
+def _(rng):
+    return visit(rng, ["age", "gender"]) | clinic_rate(rng)
+
+
+@bayes_given_patient.cases("a patient over 80", points=0.5, count=2)
+def _(rng):
+    case = visit(rng, []) | dict(patient={"age": int(rng.integers(85, 100))})
+    at = [solution.bayes_given_patient(case["people"], {"age": age}) for age in (79, 80)]
+    return case if abs(at[0] - at[1]) > 0.003 else None
+
+
+@bayes_given_patient.cases("nothing known", points=0.5, count=2)
+def _(rng):
+    return visit(rng, []) | (clinic_rate(rng) if rng.integers(2) else {})
+
+
+@bayes_given_patient.mistake(
+    "base-rate neglect",
+    "That is the risk at the survey's base rate. When `base_rate` is given, it replaces the prior "
+    "that the model learnt.",
+)
+def _(people, patient, base_rate=None):
+    return solution.bayes_given_patient(people, patient)
+
+
+@bayes_given_patient.mistake(
+    "two priors",
+    "You multiplied by the new prior, but the old one is still in there. Divide each class's "
+    "probability by its share of `people` first.",
+)
+def _(people, patient, base_rate=None):
+    risk = solution.bayes_given_patient(people, patient)
+    if base_rate is None:
+        return risk
+    return base_rate * risk / (base_rate * risk + (1 - base_rate) * (1 - risk))
+
+
+@bayes_given_patient.mistake(
+    "forgetting to normalise",
+    "You rescaled the probability of disease alone. Rescale that of no disease as well, and divide "
+    "by their sum.",
+)
+def _(people, patient, base_rate=None):
+    risk = solution.bayes_given_patient(people, patient)
+    return risk if base_rate is None else risk * base_rate / (people["disease"] == "yes").mean()
+
+
+@bayes_given_patient.mistake(
+    "NaN left unmasked",
+    "A blank went into the model, so NaN came out. Leave out the features for which "
+    "`pd.isna(value)` is true, or mask them.",
+    section="What does the label mean?",
+)
+def _(people, patient, base_rate=None):
+    if any(pd.isna(value) for value in patient.values()):
+        return np.nan
+    return solution.bayes_given_patient(people, patient, base_rate)
+
+
+@bayes_given_patient.mistake(
+    "age not capped",
+    "The survey records everyone over 80 as 80, so the model knows nothing of greater ages. Use "
+    "`min(age, 80)`.",
+    section="Why is it blank?",
+)
+def _(people, patient, base_rate=None):
+    if (patient.get("age") or 0) > 80:
+        return solution.fit_risk_model(people, ["age"]).predict_proba([[patient["age"]]])[0, 1]
+    return solution.bayes_given_patient(people, patient, base_rate)
+
+
+held_out_risks = Exercise(
+    "held_out_risks",
+    section="Plan before you look",
+    hints=[
+        "Start with `np.zeros(len(people))`, and fill it in one fold at a time.",
+        "`held_out = folds == fold` is a mask. Fit on `people[~held_out]`, and predict for "
+        "`people[held_out]`.",
+        "Column 1 of `predict_proba` is the risk. Put it in place with `risks[held_out] = ...`.",
+    ],
+    **FLOAT32,
+)
+
+
+def folded(rng, features, count):
+    people = tidy_table(rng, 8, 6)
+    folds = np.zeros(len(people), dtype=int)
+    for rows in people.groupby("disease").indices.values():
+        folds[rows] = rng.permutation(np.arange(len(rows)) % count)
+    return dict(people=people, features=features, folds=folds)
+
+
+@held_out_risks.cases("two folds", points=2, count=2)
+def _(rng):
+    return folded(rng, ["smoker", "age"], 2)
+
+
+@held_out_risks.cases("three folds of unequal size", points=2, count=2)
+def _(rng):
+    return folded(rng, [["age", "bmi"][rng.integers(2)]], 3)
+
+
+def risks_from(train, rows, features):
+    codes = [rows[f].map(WORDS[f].index) if f in WORDS else rows[f] for f in features]
+    model = solution.fit_risk_model(train, features)
+    return model.predict_proba(np.column_stack(codes).astype("float32"))[:, 1].numpy()
+
+
+@held_out_risks.mistake(
+    "scoring on the training set",
+    "Those risks come from a model that was fitted on everybody, including the people it scores. "
+    "Fit a new model for each fold, without that fold's rows.",
+)
+def _(people, features, folds):
+    return risks_from(people, people, features)
+
+
+@held_out_risks.mistake(
+    "training on the fold itself",
+    "Each model is fitted on the very fold that it scores. Fit it on the other rows: `~` turns a "
+    "mask round.",
+)
+def _(people, features, folds):
+    risks = np.zeros(len(people))
+    for fold in np.unique(folds):
+        risks[folds == fold] = risks_from(people[folds == fold], people[folds == fold], features)
+    return risks
+
+
+@held_out_risks.mistake(
+    "risks in the order of the folds",
+    "The right risks, but listed fold by fold, so they no longer line up with the people. Put each "
+    "back at its own row's position.",
+)
+def _(people, features, folds):
+    return solution.held_out_risks(people, features, folds)[np.argsort(folds, kind="stable")]
+
+
+affordable_cutoff = Exercise(
+    "affordable_cutoff",
+    section="The rival",
+    hints=[
+        "For each cutoff, make the mask of those invited. Skip the cutoff if they are too many.",
+        "The cost is the number invited and not ill, plus `miss_cost` times the number ill and not "
+        "invited. Keep the costs in a dict.",
+        "`min(costs, key=costs.get)` returns the first of equal costs, so fill the dict from the "
+        "highest cutoff down. Deal with an empty dict first.",
+    ],
+)
+
+
+def choose(risks, ill, cutoffs, places, needless=1, missed=1, invite=np.greater_equal, tie=max):
+    costs = {
+        cutoff: needless * (invited & ~ill).sum() + missed * (~invited & ill).sum()
+        for cutoff in cutoffs
+        if (invited := invite(risks, cutoff)).sum() <= places
+    }
+    return tie((c for c in costs if costs[c] == min(costs.values())), default=np.nan)
+
+
+def waiting_room(rng, places):
+    risks = rng.integers(1, 20, 9) / 20
+    return dict(
+        risks=risks,
+        ill=rng.random(9) < 0.25 + risks / 2,
+        cutoffs=(rng.choice(np.arange(1, 19), 4, replace=False) / 20).tolist(),
+        miss_cost=int(rng.integers(2, 5)),
+        places=int(places),
+    )
+
+
+def matters(case, **change):
+    """Whether this change to the rules would give another cutoff."""
+    rules = dict(case)
+    rules["missed"] = rules.pop("miss_cost")
+    right = choose(**rules)
+    return not np.isnan(right) and choose(**rules | change) != right
+
+
+@affordable_cutoff.cases("places for everybody", points=1, count=4)
+def _(rng):
+    case = waiting_room(rng, 9)
+    inside = min(case["cutoffs"]) < solution.affordable_cutoff(**case) < max(case["cutoffs"])
+    return case if inside and matters(case, missed=1) and not matters(case, tie=min) else None
+
+
+@affordable_cutoff.cases("only just enough places", points=1, count=3)
+def _(rng):
+    case = waiting_room(rng, rng.integers(3, 7))
+    tight = matters(case, places=9) and matters(case, places=case["places"] - 1)
+    return case if tight else None
+
+
+@affordable_cutoff.cases("a risk equal to a cutoff", points=0.5, count=2)
+def _(rng):
+    case = waiting_room(rng, 9)
+    return case if matters(case, invite=np.greater) else None
+
+
+@affordable_cutoff.cases("a tie for the lowest cost", points=1, count=3)
+def _(rng):
+    case = waiting_room(rng, 9)
+    return case if matters(case, tie=min) and matters(case, needless=0.9) else None
+
+
+@affordable_cutoff.cases("no affordable cutoff", points=0.5, count=2)
+def _(rng):
+    case = waiting_room(rng, rng.integers(1, 3))
+    return case if np.isnan(solution.affordable_cutoff(**case)) else None
+
+
+@affordable_cutoff.mistake(
+    "ignoring the budget",
+    "That cutoff is the cheapest, but it invites more people than there are places.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, len(risks), missed=miss_cost)
+
+
+@affordable_cutoff.mistake(
+    "both errors cost the same",
+    "That cutoff makes the fewest errors, which is what accuracy rewards. Weight each missed case "
+    "by `miss_cost`.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places)
+
+
+@affordable_cutoff.mistake(
+    "costs swapped",
+    "You charge `miss_cost` for a needless test. A miss is someone who is ill and not invited.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places, needless=miss_cost)
+
+
+@affordable_cutoff.mistake(
+    "strictly above the cutoff",
+    "Someone whose risk equals the cutoff is invited. Use `>=`.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places, missed=miss_cost, invite=np.greater)
+
+
+@affordable_cutoff.mistake(
+    "the lowest of tied cutoffs",
+    "Several cutoffs cost the same here. Return the highest, which needs the fewest tests.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places, missed=miss_cost, tie=min)
+
+
+cases_found = Exercise(
+    "cases_found",
+    section="The rival",
+    hints=[
+        "Find the score of the last person to get a place. `np.sort` sorts from low to high, and a "
+        "negative position counts from the end.",
+        "Make two masks: those above that score, who are all invited, and those equal to it.",
+        "Count the ill in the first group. Add the number of places left, times the share of the "
+        "second group who are ill.",
+    ],
+    equivalent={
+        "certain, tied = (scores >= last, scores == last)": (
+            "Inviting all who tie and then taking back the excess gives the same average."
+        )
+    },
+)
+
+
+def ranked(scores, ill, places):
+    return ill[np.argsort(-scores, kind="stable")[:places]].sum()
+
+
+@cases_found.cases("no ties", points=1, count=4)
+def _(rng):
+    scores, ill = rng.choice(99, 9, replace=False) / 100, rng.random(9) < 0.5
+    places = int(rng.integers(2, 8))
+    if 0 < ranked(scores, ill, places) != ranked(-scores, ill, places):
+        return dict(scores=scores, ill=ill, places=places)
+
+
+@cases_found.cases("a tie for the last places", points=2, count=4)
+def _(rng):
+    scores, ill = rng.choice([40, 55, 60, 75], 11), rng.random(11) < 0.5
+    case = dict(scores=scores, ill=ill, places=int(rng.integers(4, 9)))
+    above = scores > np.sort(scores)[-case["places"]]
+    if ill[above].sum() > 1 and not float(solution.cases_found(**case)).is_integer():
+        return case
+
+
+@cases_found.cases("one place, or places for everybody", points=1, count=3)
+def _(rng):
+    scores, ill = rng.choice([40, 60, 75], 7), rng.random(7) < 0.5
+    case = dict(scores=scores, ill=ill, places=[1, 7][rng.integers(2)])
+    return case if solution.cases_found(**case) else None
+
+
+@cases_found.mistake(
+    "lowest scores first",
+    "You invited the people with the lowest scores. Sorting goes from low to high, so take your "
+    "people from the end.",
+)
+def _(scores, ill, places):
+    return solution.cases_found(-scores, ill, places)
+
+
+@cases_found.mistake(
+    "ties broken by row order",
+    "You give the last places to whichever tied people happen to be sorted first. Share them out: "
+    "the places left, times the share of the tied people who are ill.",
+)
+def _(scores, ill, places):
+    return ranked(scores, ill, places)
+
+
+@cases_found.mistake(
+    "inviting everyone who ties",
+    "You invite everyone who ties for the last place, which uses more tests than there are.",
+)
+def _(scores, ill, places):
+    return ill[scores >= np.sort(scores)[-places]].sum()
+
+
+@cases_found.mistake(
+    "a share for a count",
+    "That is the recall. The question asks for the number of ill people found.",
+)
+def _(scores, ill, places):
+    return solution.cases_found(scores, ill, places) / ill.sum()
