@@ -1,24 +1,37 @@
 import functools
 import os
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["PATH"] = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
 
-ROOT = Path(__file__).resolve().parents[1]
+# Confinement needs Linux.
+collect_ignore = [] if sys.platform == "linux" else ["grading"]
 
 
 @pytest.fixture(scope="session")
 def solved():
     """`solved("01")` holds the functions of that unit's solution notebook."""
-    from bayes_course import course
     from bayes_course.publishing.units import Unit
+
+    from helpers import ROOT, UNITS
 
     @functools.cache
     def functions(number):
-        (name,) = course.choose(ROOT / "solutions", [number])
+        (name,) = (unit for unit in UNITS if unit.startswith(number))
         return SimpleNamespace(**Unit(ROOT / "solutions", name).solutions)
 
     return functions
+
+
+@pytest.fixture
+def root(tmp_path, monkeypatch):
+    """A course of two units, as the working directory."""
+    from helpers import small_course
+
+    monkeypatch.chdir(small_course(tmp_path / "my cöurse"))
+    return Path.cwd()

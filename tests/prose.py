@@ -12,7 +12,7 @@ NUMBER = re.compile(r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?(\\?%)?(?!\w|\.\
 ANY_NUMBER = re.compile(r"\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 GIVEN = re.compile(r"<!-- given:(.*?)-->", re.S)
 NOT_CLAIMS = re.compile(
-    r"<!--.*?-->|\]\([^)]*\)|```.*?```|\[[^\]]*\](?=\()|\b[Uu]nits? \d\d(?: (?:and|to) \d\d)?"
+    r"<!--.*?-->|\[[^\]]*\]\([^)]*\)|```.*?```|\b[Uu]nits? \d\d(?: (?:and|to) \d\d)?"
     r"|^# .*?$|\d+(?:–| to )?\d* minutes|\b\d+ points|^\s*\d+\. ",
     re.S | re.M,
 )

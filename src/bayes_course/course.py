@@ -13,11 +13,16 @@ def is_course(folder: Path) -> bool:
     return all((folder / name).is_dir() for name in ("lessons", "exercises", "data"))
 
 
+def checkout() -> Path | None:
+    """The course whose `src/` this package is running from, if it is."""
+    folder = Path(__file__).resolve().parents[2]
+    return folder if is_course(folder) else None
+
+
 def installed() -> Path:
     """The copy of the course that came with this package: a checkout, or a wheel's data."""
-    checkout = Path(__file__).resolve().parents[2]
     shared = [Path(base, "share", "bayes-course") for base in (sys.prefix, site.getuserbase())]
-    return next(filter(is_course, [checkout, *shared]), checkout)
+    return checkout() or next(filter(is_course, shared), shared[0])
 
 
 def enclosing() -> Path | None:
@@ -45,6 +50,11 @@ def choose(folder: Path, wanted: tuple[str, ...] | list[str]) -> list[str]:
             raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(known)}.")
         chosen.add(matches[0])
     return sorted(chosen) or known
+
+
+def blank(exercise_notebook: Path) -> Path:
+    """Where the untouched copy of an exercise notebook is kept."""
+    return exercise_notebook.parent / "checks" / "blank.json"
 
 
 def notebook(folder: Path, unit: str) -> Path:

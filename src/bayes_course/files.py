@@ -1,9 +1,12 @@
 """Writing files so that an interruption, or a second copy, never costs anyone their work."""
 
+import hashlib
+import json
 import os
 from datetime import datetime
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 
 def write(path: Path, content: bytes | str) -> bool:
@@ -21,7 +24,12 @@ def write(path: Path, content: bytes | str) -> bool:
 def keep_attempt(notebook: Path) -> Path:
     """Copy a learner's notebook into `attempts/` beside it, under a name not yet taken."""
     stamp = datetime.now().strftime("%Y-%m-%d-%H%M")
-    names = (notebook.parent / "attempts" / f"{stamp}-{n}.ipynb" for n in count(1))
+    names = (notebook.parent / "attempts" / f"{stamp}-{n}{notebook.suffix}" for n in count(1))
     copy = next(path for path in names if not path.exists())
     write(copy, notebook.read_bytes())
     return copy
+
+
+def digest(*parts: Any) -> str:
+    """A short name for JSON data, which changes when the data does."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

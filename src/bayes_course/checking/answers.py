@@ -36,11 +36,13 @@ class Code:
             for name in s.defines | s.imports | s.assigns | s.changes:
                 self._touching[name].append(at)
 
-    def answer(self, name: str) -> Answer:
-        at = self._definition(name)
+    def answer(self, name: str, at_the_end: bool = False) -> Answer:
+        """With helpers and constants as they stood at its `check`, or `at_the_end`."""
+        end = len(self.statements)
+        at = self._definition(name, end)
         if at is None:
             return Answer()
-        checked = self._checked_at(name, at)
+        checked = end if at_the_end else self._checked_at(name, at)
         needed, waiting = {at}, [at, *self._touching["*"]]
         seen: set[tuple[str, int, bool]] = set()
         while waiting:
@@ -63,11 +65,11 @@ class Code:
             len({s.shape for s in written if name in s.defines and not s.stub}),
         )
 
-    def _definition(self, name: str) -> int | None:
+    def _definition(self, name: str, moment: int) -> int | None:
         """The last that could have run; failing that a broken one; failing that the stub."""
 
-        def rank(at: int) -> tuple[bool, bool, int]:
-            return not self.statements[at].stub, not self.statements[at].error, at
+        def rank(at: int) -> tuple[bool, bool, bool, int]:
+            return not self.statements[at].stub, not self.statements[at].error, at < moment, at
 
         places = [p for p in self._touching[name] if name in self.statements[p].defines]
         best = max(places, key=rank, default=None)
@@ -96,9 +98,11 @@ class Code:
         """The statements that give `name` the value it was meant to have at `moment`."""
         places = self._touching[name]
         imported = [p for p in places if name in self.statements[p].imports]
-        defined = self._definition(name)
-        if defined is not None and name in self.statements[defined].defines:
-            if called or not any(name in self.statements[p].assigns for p in places):
+        defined = self._definition(name, moment)
+        as_function = called or not any(name in self.statements[p].assigns for p in places)
+        if as_function and defined is not None and name in self.statements[defined].defines:
+            shadowed = defined > moment and (imported or hasattr(builtins, name))
+            if not shadowed:
                 return [defined]
         if imported:  # every one, since `import a.b` and `import a.c` both bind `a`
             return [p for p in imported if p < moment] or imported

@@ -30,11 +30,16 @@ class Printed(io.StringIO):
 def call_all(function: Callable[..., Any], questions: dict[str, Any]) -> list[Outcome]:
     scope: dict[str, Any] = {}
     exec(questions["observer"], scope)
+    outcomes: list[Outcome] = []
     with _quietly():
-        return [
-            _call(function, inputs, questions["parameters"], scope.get("observe"))
-            for inputs in questions["inputs"]
-        ]
+        for inputs in questions["inputs"]:
+            if outcomes and outcomes[-1].get("error") == "MemoryError":  # once is enough
+                outcomes.append(outcomes[-1])
+            else:
+                outcomes.append(
+                    _call(function, inputs, questions["parameters"], scope.get("observe"))
+                )
+    return outcomes
 
 
 def _call(

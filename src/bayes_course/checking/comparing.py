@@ -66,7 +66,7 @@ def _entries(value: dict[str, Any]) -> dict[Any, Any]:
 def _label(key: Any) -> Any:
     if isinstance(key, list):
         return tuple(map(_label, key))
-    return "NaN" if key != key else key
+    return written(key) if isinstance(key, dict) or key != key else key
 
 
 def kind(value: Any) -> str:

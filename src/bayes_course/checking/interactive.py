@@ -64,10 +64,10 @@ def _faulty_helper(function: Callable[..., Any]) -> str:
     if not inspect.isfunction(function):
         return ""
     for name in _names(function.__code__):
-        helper = function.__globals__.get(name)
-        if helper is not function and inspect.isfunction(helper) and (suite := public(name)):
-            if judge(suite, call_all(helper, suite.questions())).state != "correct":
-                return name
+        helper: Any = function.__globals__.get(name)
+        suite = public(name) if helper is not function and inspect.isfunction(helper) else None
+        if suite and judge(suite, call_all(helper, suite.questions())).state != "correct":
+            return name
     return ""
 
 

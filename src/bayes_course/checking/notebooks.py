@@ -1,17 +1,19 @@
 """Read a notebook as any editor may have saved it."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from ..course import CourseError
+from ..files import digest
 
 
 @dataclass(frozen=True)
 class Cell:
     kind: str  # "code", "markdown" or "raw"
     source: str
-    labels: frozenset[str] = frozenset()  # its id, and nbgrader's
+    labels: frozenset[str] = frozenset()  # its id, nbgrader's, and its tags
     pictures: int = 0
 
 
@@ -20,6 +22,15 @@ class Notebook:
     cells: list[Cell]
     unit: str = ""
     edition: str = ""
+    untouched: str = ""  # the digest of its cells as they were handed out
+
+    @property
+    def worked_in(self) -> bool:
+        return digest([cell.source for cell in self.cells if cell.source]) != self.untouched
+
+    def checked(self) -> list[str]:
+        """The exercises that it has a `check` for."""
+        return re.findall(r"^check\((\w+)\)", "\n".join(self.code()), re.M)
 
     def code(self) -> list[str]:
         """One entry for each cell, so that positions are those in the notebook."""
@@ -43,12 +54,22 @@ def read(content: bytes) -> Notebook:
         raise CourseError("the file is not a notebook") from error
     if not isinstance(cells := _dig(data, "cells"), list):
         raise CourseError("the file is not a notebook: it has no cells")
-    unit, edition = (_text(_dig(data, "metadata", "bayes_course", k)) for k in ("unit", "edition"))
-    return Notebook([_cell(cell) for cell in cells], unit, edition)
+    stamp = _dig(data, "metadata", "bayes_course")
+    fields = (_text(_dig(stamp, key)) for key in ("unit", "edition", "untouched"))
+    return Notebook([_cell(cell) for cell in cells], *fields)
+
+
+def is_worked_in(content: bytes) -> bool:
+    try:
+        return read(content).worked_in
+    except CourseError:
+        return True
 
 
 def _cell(cell: Any) -> Cell:
-    labels = (_dig(cell, "id"), _dig(cell, "metadata", "nbgrader", "grade_id"))
+    tags = _dig(cell, "metadata", "tags")
+    labels = [_dig(cell, "id"), _dig(cell, "metadata", "nbgrader", "grade_id")]
+    labels += tags if isinstance(tags, list) else []
     attachments = _dig(cell, "attachments")
     return Cell(
         _text(_dig(cell, "cell_type")),

@@ -102,5 +102,24 @@ def plain(value: Any) -> Any:
     return {"other": type(value).__name__}
 
 
+def is_plain(value: Any, depth: int = 20) -> bool:
+    """Whether `plain` could have made this. What a student's process sends may be anything."""
+    match value:
+        case int():
+            return abs(value) < 2**53
+        case None | float() | str():
+            return True
+        case list():
+            return depth > 0 and all(is_plain(item, depth - 1) for item in value)
+        case {"other": str(), **rest}:
+            return not rest
+        case {"set": list(items), **rest}:
+            return not rest and is_plain(items, depth - 1)
+        case {"map": list(pairs)} | {"series": list(pairs)} | {"table": list(pairs)}:
+            paired = all(isinstance(pair, list) and len(pair) == 2 for pair in pairs)
+            return len(value) == 1 and paired and is_plain(pairs, depth)
+    return False
+
+
 def _mapping(keys: list[Any], items: list[Any]) -> dict[str, Any]:
     return {"map": [[plain(key), plain(item)] for key, item in zip(keys, items, strict=True)]}

@@ -1,30 +1,33 @@
 """solutions/ → exercises/, without erasing what a learner has typed there."""
 
-import json
 from collections import Counter
 from pathlib import Path
-
-import nbformat
 
 from .. import course, files
 from ..checking import notebooks
 from ..course import CourseError
-from . import steps
-from .units import Unit, digest
+from .units import Unit
 
 
 def generate(unit: Unit) -> dict[str, bytes]:
     """Every file of a unit's exercise folder, proved and fresh."""
-    nb, checks = steps.run(steps.GENERATE, unit)
-    content = (nbformat.writes(nb) + "\n").encode()
-    return {f"{unit.name}.ipynb": content, "checks/blank.json": content, **checks}
+    from . import steps  # nbgrader is slow to import, and copying the course doesn't need it
+
+    _, beside = steps.run(steps.GENERATE, unit)
+    return {f"{unit.name}.ipynb": beside["checks/blank.json"], **beside}
 
 
-def require_distinct_names(units: list[Unit]) -> None:
-    """`check` finds an exercise by its function's name alone."""
-    uses = Counter(name for unit in units for name in unit.exercises)
+def units(root: Path, wanted: tuple[str, ...]) -> list[Unit]:
+    folder = root / "solutions"
+    everything = [Unit(folder, name) for name in course.units(folder)]
+    if not everything:
+        raise CourseError(f"There are no units in {folder}.")
+    # `check` finds an exercise by its function's name alone.
+    uses = Counter(name for unit in everything for name in unit.checked)
     if repeated := [name for name, count in uses.items() if count > 1]:
-        raise CourseError(f"Two units have an exercise called {repeated[0]}. Rename one.")
+        raise CourseError(f"Two exercises are called {repeated[0]}. Rename one.")
+    chosen = course.choose(folder, wanted)
+    return [unit for unit in everything if unit.name in chosen]
 
 
 def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | None:
@@ -33,25 +36,12 @@ def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | N
     A notebook that somebody has worked in is never replaced. `start_over` fetches the new text.
     """
     path = course.notebook(exercises, unit)
-    keep = path.exists() and is_worked_in(path.read_bytes())
+    keep = path.exists() and notebooks.is_worked_in(path.read_bytes())
     for name, content in generated.items():
         if not (keep and name == path.name):
             files.write(path.parent / name, content)
     for old in path.parent.glob("checks/*"):
         if f"checks/{old.name}" not in generated:
             old.unlink()
-    return path if keep and _stamp(path.read_bytes()) != _stamp(generated[path.name]) else None
-
-
-def is_worked_in(content: bytes) -> bool:
-    try:
-        return digest([cell.source for cell in notebooks.read(content).cells]) != _stamp(content)
-    except CourseError:
-        return True
-
-
-def _stamp(content: bytes) -> str | None:
-    try:
-        return json.loads(content)["metadata"]["bayes_course"]["untouched"]
-    except (ValueError, KeyError, TypeError):
-        return None
+    stamp = notebooks.read(generated[path.name]).untouched.encode()
+    return path if keep and stamp not in path.read_bytes() else None

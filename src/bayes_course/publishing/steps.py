@@ -21,7 +21,8 @@ from nbgrader.preprocessors import (
 from ..checking import drawing
 from ..checking.answers import Code
 from ..course import CourseError
-from .units import Unit, digest
+from ..files import digest
+from .units import Unit
 
 Step = tuple[NotebookNode, dict[str, Any]]
 CHECK = "-check"  # an exercise's points are on the cell `<name>-check`
@@ -61,6 +62,8 @@ class LabelExercises(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
         unit = _unit(resources)
+        for name in set(unit.checked) - unit.exercises.keys():
+            raise CourseError(f"{unit.name}, {name}: cases.py has no Exercise of that name.")
         for name, exercise in unit.exercises.items():
             answer = self._only(nb, rf"^def {name}\(.*BEGIN SOLUTION", unit, name, "its solution")
             check = self._only(nb, rf"^check\({name}\)", unit, name, f"check({name})")
@@ -97,7 +100,7 @@ class StampEdition(NbGraderPreprocessor):
                 "bayes_course": {
                     "unit": _unit(resources).name,
                     "edition": digest(sorted(questions(nb)))[:8],
-                    "untouched": digest([cell.source for cell in nb.cells]),
+                    "untouched": digest([cell.source for cell in nb.cells if cell.source]),
                 },
             }
         )
@@ -113,6 +116,7 @@ class RecordChecks(NbGraderPreprocessor):
         for name in unit.exercises:
             suite = unit.draw(name, handout, drawing.PUBLIC_SEED)
             files[f"checks/{name}.json"] = suite.to_json().encode()
+        files["checks/blank.json"] = f"{nbformat.writes(nb)}\n".encode()
         files["checks/source.txt"] = f"{unit.fingerprint}\n".encode()
         return nb, resources
 
@@ -141,6 +145,15 @@ HANDOUT = [
     StampEdition,
 ]
 GENERATE = [*HANDOUT, RecordChecks, RecordEdition]
+
+
+class MakeHandout(NbGraderPreprocessor):
+    """All of the above, as the one step that grader_config.py gives to nbgrader."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        nb, beside = run(GENERATE, _unit(resources))
+        resources["outputs"] = beside
+        return nb, resources
 
 
 def run(steps: list[type], unit: Unit) -> tuple[NotebookNode, dict[str, bytes]]:

@@ -1,6 +1,5 @@
 """A unit as its author wrote it: the solution notebook, and the cases beside it."""
 
-import hashlib
 import json
 import runpy
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from ..checking.authoring import Exercise
 from ..checking.cases import Suite
 from ..checking.programs import define
 from ..course import CourseError
+from ..files import digest
 
 
 class Unit:
@@ -27,6 +27,10 @@ class Unit:
     @cached_property
     def notebook(self) -> notebooks.Notebook:
         return notebooks.read(self.path.read_bytes())
+
+    @property
+    def checked(self) -> list[str]:
+        return self.notebook.checked()
 
     @cached_property
     def code(self) -> Code:
@@ -64,7 +68,3 @@ class Unit:
         vars(authoring.solution).update(self.solutions)
         stub, _ = define(name, handout.answer(name).program)
         return drawing.draw(self.name, self.exercises[name], self.solutions[name], stub, seed)
-
-
-def digest(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -30,7 +30,7 @@ def quiz(name: str) -> None:
     unit, key = name.split("/")
     path = course.root() / "lessons" / "quizzes" / f"{unit}.toml"
     entry = tomllib.loads(path.read_text(encoding="utf-8"))[key]
-    options = [(*entry["right"], True), *((*wrong, False) for wrong in entry["wrong"])]
+    options = [entry["right"], *entry["wrong"]]
     question = {
         "type": "multiple_choice",
         "question": _html(entry["question"]) + _READABLE,
@@ -38,10 +38,10 @@ def quiz(name: str) -> None:
         "answers": [
             {
                 "answer": _html(answer),
-                "feedback": ("<b>Yes.</b> " if right else "<b>No.</b> ") + _html(why),
-                "correct": right,
+                "feedback": ("<b>No.</b> " if number else "<b>Yes.</b> ") + _html(why),
+                "correct": number == 0,
             }
-            for answer, why, right in options
+            for number, (answer, why) in enumerate(options)
         ],
     }
     display_quiz([question], colors=_COLOURS, max_width=680, border_radius=6)

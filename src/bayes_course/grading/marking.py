@@ -1,0 +1,261 @@
+"""The worker's job: one notebook in, its marks out. It touches no file of the classroom."""
+
+import builtins
+import re
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..checking.answers import Answer
+from ..checking.cases import Suite
+from ..checking.judging import Verdict, judge
+from ..checking.messages import Message, blame, explain
+from ..checking.notebooks import Notebook
+from ..checking.supervisor import Run, Runner
+from ..course import CourseError
+from ..files import digest
+from . import written
+from .hosts import Workshop
+from .repairs import Repaired, repair
+
+
+@dataclass(frozen=True)
+class Paper:
+    """All that it takes to mark one unit."""
+
+    unit: str
+    handout: Notebook
+    questions: dict[str, float]  # points, for exercises and written questions
+    editions: dict[str, list[str]]
+    private: dict[str, Suite]
+    public: dict[str, Suite]
+    workshop: Workshop
+    stamp: str  # changes with anything that could change a mark
+    engine: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    question: str
+    out_of: float
+    written: bool
+    state: str  # a verdict's state; or "written", or "undecided" if a person must look
+    points: float | None = None
+    answer: str = ""
+    digest: str = ""  # of the answer
+    message: dict[str, Any] | None = None
+    mistake: str = ""
+    advice: str = ""
+    section: str = ""
+
+
+@dataclass(frozen=True)
+class Result:
+    marks: list[Mark]  # for the questions of this student's edition
+    repairs: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # why some mark is undecided
+    other_cells: str = ""  # what else the student wrote, for whoever marks by hand
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Result":
+        return replace(cls(**fields), marks=[Mark(**mark) for mark in fields["marks"]])
+
+
+@cache
+def engine() -> str:
+    """A digest of the code that decides marks."""
+    package = Path(__file__).parents[1]
+    paths = sorted([*package.glob("checking/*.py"), *package.glob("grading/*.py")])
+    return digest([path.read_text(encoding="utf-8") for path in paths])
+
+
+def undecided(paper: Paper, reason: str, file_digest: str) -> Result:
+    marks = [
+        Mark(name, points, name not in paper.private, "undecided", digest=file_digest)
+        for name, points in paper.questions.items()
+    ]
+    return Result(marks, doubts=[reason])
+
+
+def mark(paper: Paper, nb: Notebook) -> Result:
+    if paper.engine != engine():
+        raise CourseError("A worker has another version of bayes-course. Install the same on all.")
+    asked = _asked(paper, nb)
+    found = repair(nb, paper.handout, [name for name in asked if name in paper.private])
+    result = Result([], found.repairs, found.notes, [], _other_cells(nb, paper, asked))
+    if left_out := [name for name in paper.questions if name not in asked]:
+        result.notes.append(f"Not in this edition, so not counted: {', '.join(left_out)}.")
+    with paper.workshop.runner() as runner:
+        runs = {
+            name: runner.run(answer.program, paper.private[name])
+            for name, answer in found.answers.items()
+            if answer.attempted and not (answer.definition and answer.definition.error)
+        }
+        for name in asked:
+            if name not in paper.private:
+                result.marks.append(_written(paper, nb, name, result))
+                continue
+            answer = found.answers[name]
+            text = "\n\n".join(answer.program)
+            blank = Mark(name, paper.questions[name], False, "not attempted", 0, text, digest(text))
+            if name in runs:
+                answer, run = _better(paper.private[name], runs[name], found, runner, result)
+                blank = replace(blank, answer="\n\n".join(answer.program))
+                result.marks.append(_run(paper, blank, answer, run, runner, result))
+            else:
+                result.marks.append(_not_run(blank, answer, found.unplaced, result))
+    return replace(result, marks=_blamed(result.marks, found.answers))
+
+
+def _asked(paper: Paper, nb: Notebook) -> list[str]:
+    """The questions of the notebook's edition. Deleting one doesn't take it out of the total."""
+    words = {word for cell in nb.cells for word in [*re.findall(r"\w+", cell.source), *cell.labels]}
+    present = {name for name in paper.questions if name in words and name in paper.private}
+    present |= {name for cell in nb.cells for name in cell.labels & paper.questions.keys()}
+    possible = [paper.editions[nb.edition]] if nb.edition in paper.editions else []
+    possible += sorted(paper.editions.values(), key=len)
+    edition = next((names for names in possible if present <= set(names)), paper.questions)
+    return [name for name in paper.questions if name in edition]
+
+
+def _better(
+    suite: Suite, run: Run, found: Repaired, runner: Runner, result: Result
+) -> tuple[Answer, Run]:
+    """A helper that is defined again further down may be a correction, or another's namesake."""
+
+    def points(run: Run) -> float:
+        return 0 if run.fault else judge(suite, run.outcomes).points
+
+    answer, later = found.answers[suite.name], found.at_the_end[suite.name]
+    if later.attempted and later.program != answer.program and points(run) < suite.points:
+        if points(second := runner.run(later.program, suite)) > points(run):
+            result.repairs.append(f"{suite.name} was run with helpers from later in the notebook.")
+            return later, second
+        runner.restart()
+    return answer, run
+
+
+def _not_run(blank: Mark, answer: Answer, unplaced: list[str], result: Result) -> Mark:
+    name = blank.question
+    if answer.definition and answer.definition.error:
+        error = answer.definition.error
+        message = Message("not yet", f"`{name}` is not valid Python.", paragraphs=[error])
+        return replace(blank, state="not yet", message=asdict(message), mistake="a syntax error")
+    if not answer.definition and unplaced:
+        result.doubts.append(f"{name} is missing, but may be one of: {', '.join(unplaced[:5])}.")
+        return replace(blank, state="undecided", points=None, digest=digest(result.other_cells))
+    if not answer.definition:
+        result.notes.append(f"{name} is not in the notebook.")
+    return replace(blank, message=asdict(Message("not attempted", f"Not attempted: `{name}`.")))
+
+
+def _run(
+    paper: Paper, blank: Mark, answer: Answer, run: Run, runner: Runner, result: Result
+) -> Mark:
+    name = blank.question
+    private, public = paper.private[name], paper.public[name]
+    shown, seen = run, None
+    if not run.fault and judge(private, run.outcomes).state != "correct":
+        # Feedback quotes only a process that has never seen a private case.
+        runner.restart()
+        shown = runner.run(answer.program, public)
+        seen = None if shown.fault else judge(public, shown.outcomes)
+        if seen and seen.state == "correct":  # perhaps an earlier answer had upset the process
+            runner.restart()
+            run = runner.run(answer.program, private)
+    if run.fault:
+        result.notes.append(f"{name} {run.fault}.")
+        message = Message("not yet", f"`{name}` {run.fault}.")
+        mistake = run.fault.split(":")[0]
+        return replace(blank, state="not yet", message=asdict(message), mistake=mistake)
+
+    verdict = judge(private, run.outcomes)
+    if verdict.state == "correct":
+        if run.skipped:
+            result.repairs.append(
+                f"A statement that {name} could do without failed, and was skipped."
+            )
+        message = Message("correct", f"Correct: `{name}` passes every case.")
+    elif doubt := _not_their_fault(shown):
+        result.doubts.append(f"{name} {doubt}.")
+        return replace(blank, state="undecided", points=None)
+    elif seen and seen.state != "correct":
+        message = explain(public, seen, shown.outcomes)
+        skipped = [f"Before it, `{f.get('line')}` failed: {f['error']}." for f in shown.skipped]
+        message = replace(message, paragraphs=message.paragraphs + skipped, closing=_lost(verdict))
+    else:
+        message, seen = _only_privately(private, verdict, run), None
+    named = seen if seen and seen.mistake else verdict
+    return replace(
+        blank,
+        state=verdict.state,
+        points=verdict.points,
+        message=asdict(message),
+        mistake=named.mistake,
+        advice=named.advice if named is seen else "",
+        section=named.section,
+    )
+
+
+def _not_their_fault(run: Run) -> str:
+    """Whether the answer needs something that was on the student's machine, and is not here."""
+    for outcome in [*run.skipped, *run.outcomes]:
+        if outcome.get("error") in ("ModuleNotFoundError", "FileNotFoundError", "PermissionError"):
+            detail = f"{outcome['error']}, in `{outcome.get('line', '')}`"
+            return f"needs something that the grader does not allow or have ({detail})"
+    return ""
+
+
+def _lost(verdict: Verdict) -> str:
+    if not verdict.section:
+        return ""
+    groups = "; ".join(verdict.failed)
+    return f"Points lost on the cases with: {groups}. See “{verdict.section}” in the lesson."
+
+
+def _only_privately(suite: Suite, verdict: Verdict, run: Run) -> Message:
+    paragraphs = [
+        "It does not fail in this way on the cases in `check`, but it does on fresh cases of the "
+        "same kinds. Does it work out the answer for any input, or only for those?"
+    ]
+    error = run.outcomes[verdict.example or 0].get("error", "")
+    if isinstance(getattr(builtins, error, None), type):  # any other name could carry a case out
+        paragraphs.append(f"One of them raised {error}.")
+    headline = f"`{suite.name}` is not right in general."
+    return Message("not yet", headline, verdict.mistake, paragraphs, closing=_lost(verdict))
+
+
+def _blamed(marks: list[Mark], answers: dict[str, Answer]) -> list[Mark]:
+    """Where a wrong answer calls an earlier wrong answer, name that one as the likely cause."""
+    wrong: list[str] = []
+    for at, m in enumerate(marks):
+        if m.written or m.state == "correct":
+            continue
+        cause = next((name for name in wrong if name in answers[m.question].helpers), "")
+        if cause and m.message and m.state == "not yet":
+            message = m.message | {"mistake": "", "paragraphs": [blame(cause)]}
+            marks[at] = replace(m, message=message, mistake="", advice="", section="")
+        wrong.append(m.question)
+    return marks
+
+
+def _written(paper: Paper, nb: Notebook, name: str, result: Result) -> Mark:
+    found = written.find(name, nb, paper.handout)
+    text = " ".join(found.text.split())  # rewrapping a paragraph doesn't make it a new answer
+    pending = Mark(name, paper.questions[name], True, "written", None, found.text, digest(text))
+    if found.moved:
+        result.repairs.append(f"The written answer ({name}) was gathered from other cells.")
+    if found.elsewhere:
+        where = f"The written answer ({name}) is not in its place, but may be in another cell."
+        (result.doubts if found.lost else result.notes).append(where)
+        state = "undecided" if found.lost else "written"
+        return replace(pending, state=state, digest=digest(result.other_cells))
+    return pending if text else replace(pending, state="not attempted", points=0)
+
+
+def _other_cells(nb: Notebook, paper: Paper, asked: list[str]) -> str:
+    ours = {cell.source for cell in paper.handout.cells}
+    theirs = [c.source for c in nb.cells if c.source not in ours and not c.labels & set(asked)]
+    return "\n\n".join(filter(None, theirs))[:50_000]

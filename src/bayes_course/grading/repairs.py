@@ -1,0 +1,113 @@
+"""Put a notebook's code in order, and say what had to be done."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ..checking.answers import Answer, Code
+from ..checking.notebooks import Notebook
+from ..checking.statements import read_cell
+from .written import positions
+
+# What editors and chat windows put in place of plain spaces and quotes.
+_TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u2018\u2019", " \"\"''", "\u200b\ufeff")
+
+
+@dataclass(frozen=True)
+class Repaired:
+    answers: dict[str, Answer]
+    at_the_end: dict[str, Answer]  # with the helpers and constants that the notebook ends with
+    repairs: list[str]
+    notes: list[str]
+    unplaced: list[str]  # functions that are neither an answer nor needed by one
+
+
+def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
+    places = positions(nb, handout)
+    repairs: list[str] = []
+    cells = [_as_code(nb, at, names, repairs) for at in range(len(nb.cells))]
+    code = Code(cells, provided=handout.code())
+    answers, at_the_end = {}, {}
+    for name in names:
+        answer, at_the_end[name] = code.answer(name), code.answer(name, at_the_end=True)
+        if not answer.attempted and (alias := _renamed(name, nb, code, names)):
+            answer = code.answer(alias)
+            answer = replace(answer, program=[*answer.program, f"{name} = {alias}"])
+            repairs.append(f"{name} was renamed {alias}, and was graded under that name.")
+        if answer.versions > 1:
+            repairs.append(f"{name} has {answer.versions} versions: the last valid one counts.")
+        elif answer.definition and answer.attempted:
+            homes = [code.cell_of[at] for at in answer.places]
+            if not any(at >= 0 and name in nb.cells[at].labels for at in homes):
+                repairs.append(f"{name} was not in its marked cell, and was found by its name.")
+        answers[name] = answer
+
+    used = {code.statements[at].shape for answer in answers.values() for at in answer.places}
+    used |= {s.shape for source in handout.code() for s in read_cell(source)}
+    idle = [
+        (code.cell_of[at], s)
+        for at, s in enumerate(code.statements)
+        if s.shape not in used and not s.stub and not s.calls & {"hint"}
+    ]
+    scratch = {at for at, s in idle if not s.defines & set(names) and not _is_prose(nb, places, at)}
+    scratch |= {at for at, cell in enumerate(cells) if re.search(r"^\s*(%%?|!)\w", cell, re.M)}
+    notes = []
+    if numbers := ", ".join(str(at + 1) for at in sorted(scratch)[:12]):
+        notes.append(f"Scratch work that no answer needs was not run (cell {numbers}).")
+    if any("BEGIN SOLUTION" in cell.source for cell in nb.cells):
+        notes.append("This holds text from the solution notebook.")
+    unplaced = sorted({name for _, s in idle for name in s.defines} - set(names))
+    return Repaired(
+        answers, at_the_end, _damage(nb, handout, places, names) + repairs, notes, unplaced
+    )
+
+
+def _is_prose(nb: Notebook, places: list[int | None], at: int) -> bool:
+    return places[at] is not None and all(s.error for s in read_cell(nb.cells[at].source))
+
+
+def _as_code(nb: Notebook, at: int, names: list[str], repairs: list[str]) -> str:
+    """A cell's code, if it has any. An answer in a cell of another type is code too."""
+    cell = nb.cells[at]
+    source = cell.source
+    if cell.kind != "code":
+        source = re.sub(r"^```\w*$", "", source, flags=re.M)
+        retyped = [n for n in names if re.search(rf"^def {n}\(", source, re.M)]
+        elsewhere = Code(nb.code()) if retyped else None
+        if not (elsewhere and any(not elsewhere.answer(name).attempted for name in retyped)):
+            return ""
+        repairs.append(f"{retyped[0]} was in a {cell.kind[:20]} cell, and was read as code.")
+    mended = source.translate(_TYPOGRAPHY).expandtabs(4)
+    if mended != source and _is_broken(source) and not _is_broken(mended):
+        repairs.append(f"Cell {at + 1} had curly quotes, tabs or odd spaces, which were mended.")
+        return mended
+    return source
+
+
+def _is_broken(source: str) -> bool:
+    return any(statement.error for statement in read_cell(source))
+
+
+def _renamed(name: str, nb: Notebook, code: Code, names: list[str]) -> str:
+    """The one function in an answer's own cell, if the answer's name is gone from there."""
+    home = [
+        s for c in nb.cells if name in c.labels and c.kind == "code" for s in read_cell(c.source)
+    ]
+    found = {defined for s in home for defined in s.defines}
+    if len(found) == 1 and not found & set(names) and code.answer(alias := found.pop()).attempted:
+        return alias
+    return ""
+
+
+def _damage(
+    nb: Notebook, handout: Notebook, places: list[int | None], names: list[str]
+) -> list[str]:
+    if not nb.unit:
+        return ["The notebook's metadata was lost, so it was read by its content."]
+    present = [at for at in places if at is not None]
+    found = ["A cell was copied."] if len(set(present)) < len(present) else []
+    if nb.untouched == handout.untouched:  # otherwise our own wording has changed since
+        kept = {cell.source.strip() for cell in nb.cells if cell.kind == "code"}
+        given = [c for c in handout.cells if c.kind == "code" and not c.labels & set(names)]
+        if any(all(cell.source.strip() not in source for source in kept) for cell in given):
+            found.append("A cell that came with the notebook was changed or deleted.")
+    return found

@@ -1,0 +1,29 @@
+"""Addresses that open a hosted copy of the course on its start page."""
+
+from urllib.parse import quote, urlencode, urlsplit
+
+from ..course import CourseError
+
+START = "lessons/00-start-here.ipynb"
+
+
+def _parts(repository: str) -> tuple[str, str]:
+    address = urlsplit(repository)
+    path = address.path.strip("/").removesuffix(".git")
+    if address.scheme != "https" or not address.hostname or not path or address.username:
+        raise CourseError("Give the repository's public address: https://HOST/OWNER/NAME")
+    return address.hostname, path
+
+
+def binder(repository: str, branch: str) -> str:
+    host, path = _parts(repository)
+    known = {"github.com": f"gh/{path}", "gitlab.com": f"gl/{quote(path, safe='')}"}
+    source = known.get(host, f"git/{quote(repository, safe='')}")
+    query = urlencode({"urlpath": f"lab/tree/{START}"})
+    return f"https://mybinder.org/v2/{source}/{quote(branch, safe='')}?{query}"
+
+
+def nbgitpuller(repository: str, branch: str, hub: str) -> str:
+    folder = _parts(repository)[1].rpartition("/")[2]
+    query = {"repo": repository, "branch": branch, "urlpath": f"lab/tree/{folder}/{START}"}
+    return f"{hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{urlencode(query)}"
