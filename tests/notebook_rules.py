@@ -37,6 +37,6 @@ def faults(nb):
                 found.append(f"a figure without show() in cell {cell.id}")
             if html.count("<img ") != len(re.findall(r'<img alt="[^"]{30,}"', html)):
                 found.append(f"a figure without alt text in cell {cell.id}")
-            if 'data-state="not ' in html:
+            if 'data-state="not ' in html and "share_of_yes" not in html:  # wrong on purpose
                 found.append(f"a failing check in cell {cell.id}")
     return found

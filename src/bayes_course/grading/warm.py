@@ -14,6 +14,7 @@ import signal
 import socket
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -71,6 +72,11 @@ def _rehearse(libraries: list[str]) -> None:
     str(pd.crosstab(table["a"], table["b"], normalize="index", margins=True))
     table.groupby("a")["c"].agg(["mean", "size"])
     table.query("c > 1").value_counts()
+    if "pomegranate.distributions" in libraries:
+        import torch
+
+        with warnings.catch_warnings(action="ignore"):
+            (torch.masked.MaskedTensor(torch.ones(2), torch.tensor([True, False])) * 2).sum()
     if "matplotlib.pyplot" in libraries:
         import matplotlib.pyplot as plt
 

@@ -1,0 +1,161 @@
+"""What happens to marks when answers, solutions, editions and deadlines change."""
+
+import json
+import shutil
+
+import pytest
+
+from bayes_course.course import CourseError
+from bayes_course.grading.deadlines import Deadlines
+
+import edits
+from helpers import (
+    QUESTION,
+    UNIT,
+    as_bytes,
+    cell,
+    configure,
+    edit_solution,
+    feedback,
+    grade,
+    hand_in,
+    mark_by_hand,
+    new_cell,
+    notebook,
+    run,
+)
+
+NEW_EXERCISE = """
+double = Exercise("double", section="Recap", hints=["Add."])
+
+@double.cases("numbers", points=2)
+def _(rng):
+    return dict(x=rng.random())
+"""
+
+
+def hand(root, nb, student="ada"):
+    return grade(root, hand_in(root.parent / "in", {f"{student}/w.ipynb": nb}))[student]
+
+
+def test_a_manual_mark_stays_with_the_answer_that_it_was_for(root):
+    first, second, third = notebook(), notebook(overall_rate="blank"), notebook()
+    cell(third, QUESTION)["source"] = "On second thoughts, no."
+    hand(root, first)
+    mark_by_hand(root, "ada", 2, "Say why.")
+    assert hand(root, second)["score"] == "18"
+    assert "Say why." in feedback(root, "ada")
+
+    row = hand(root, third)
+    assert (row["score"], row["pending"]) == ("", "1") and "Changed since" in row["note"]
+    assert "Say why." not in feedback(root, "ada")
+    assert hand(root, first)["score"] == "22"
+    earlier = {path.read_bytes() for path in root.glob("classroom/earlier/ada/*/*/*.ipynb")}
+    assert earlier == {as_bytes(nb) for nb in (first, second, third)}
+
+
+def test_only_what_is_new_is_graded_again(root, capsys):
+    hand(root, notebook())
+    hand(root, notebook(name="Bo"), "bo")
+    assert "Graded 1; 1 unchanged" in capsys.readouterr().out
+    shutil.rmtree(root / "classroom/submitted/ada")
+    assert list(grade(root)) == ["bo"]
+
+
+def test_a_person_can_settle_a_review(root):
+    grade(root, hand_in(root.parent / "in", {"ada/w.ipynb": b"{"}), unit="01")
+    for name in notebook()["cells"]:
+        if (label := name["metadata"].get("nbgrader", {})).get("grade"):
+            assert grade(root)["ada"]["status"] == "review"
+            mark_by_hand(root, "ada", 1, question=label["grade_id"])
+    assert [grade(root)["ada"][column] for column in ("status", "score")] == ["graded", "6"]
+
+
+def test_a_file_of_no_known_unit_is_reviewed_until_it_is_replaced(root):
+    assert [hand(root, b"?")[column] for column in ("assignment", "status")] == ["", "review"]
+    assert hand(root, notebook())["status"] == "graded"
+
+
+def test_nobody_loses_marks_for_an_exercise_that_they_were_not_given(root):
+    stripped = notebook()
+    edits.lose_metadata(stripped, None)
+    hand(root, notebook())
+    hand(root, stripped, "bo")
+    mark_by_hand(root, "ada", 3)
+
+    solution = "def double(x):\n    ### BEGIN SOLUTION\n    return 2 * x\n    ### END SOLUTION"
+    added = [new_cell(solution) | {"id": "double"}, new_cell("check(double)") | {"id": "c"}]
+    edit_solution(root, lambda nb: nb["cells"].extend(added))
+    with (root / "solutions" / UNIT / "cases.py").open("a") as file:
+        file.write(NEW_EXERCISE)
+    run(root, "build", "01")
+    newer = json.loads((root / "exercises" / UNIT / f"{UNIT}.ipynb").read_bytes())
+    newer["cells"] = newer["cells"][:-2]  # deleting the question doesn't make it go away
+    hand(root, newer, "cy")
+
+    rows = grade(root)
+    assert [(rows[who]["auto_score"], rows[who]["auto_max"]) for who in ("ada", "bo", "cy")] == [
+        ("20", "20"),
+        ("20", "20"),
+        ("0", "22"),
+    ]
+    assert (rows["ada"]["score"], rows["ada"]["max_score"]) == ("23", "23")
+
+
+def test_moving_the_deadline_runs_no_code(root, capsys):
+    configure(root, 'c.Deadlines.timezone = "America/New_York"')
+    configure(root, 'c.Deadlines.due = {"01": "2027-03-01 17:00"}')
+    work = {
+        f"ada/{UNIT}/w.ipynb": notebook(),
+        f"ada/{UNIT}/timestamp.txt": b"2027-03-02 22:30:00 UTC",
+    }
+    rows = grade(root, hand_in(root.parent / "in", work | {"bo/w.ipynb": notebook()}))
+    assert rows["bo"]["status"] == "review" and "a person must decide" in rows["bo"]["note"]
+    mark_by_hand(root, "ada", 3)
+    assert grade(root)["ada"]["score"] == "18.4"  # 24.5 hours is two days
+    capsys.readouterr()
+    configure(root, 'c.Deadlines.extensions = {"01": {"ada": "2027-03-02 18:00", "bo": "waived"}}')
+    rows = grade(root)
+    assert (rows["ada"]["score"], rows["bo"]["status"]) == ("23", "graded")
+    assert "Graded 0;" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("settings", "time", "flagged", "percent"),
+    [
+        ({}, "2027-03-27T12:00:00", None, 0),
+        ({}, "2027-03-27T12:00:01", None, 10),
+        ({"grace_minutes": 5}, "2027-03-27T12:05:00", None, 0),
+        ({}, "2027-03-28T12:30:00", None, 10),  # the clocks went forward: 23.5 hours
+        ({}, "2027-03-27T13:00:00+02:00", None, 0),
+        ({}, "2028-01-01T00:00:00", None, 100),
+        ({}, "", False, 0),
+        ({}, "", True, None),
+        ({"flat_percent": 25}, "", True, 25),
+        ({"flat_percent": 25, "extensions": {"u": {"ada": "2027-04-01 12:00"}}}, "", True, None),
+        ({"due": {}}, "", None, 0),
+    ],
+)
+def test_lateness(settings, time, flagged, percent):
+    usual = {"timezone": "Europe/London", "due": {"u": "2027-03-27 12:00"}}
+    assert Deadlines(**usual | settings).lateness("u", "ada", time, flagged).percent == percent
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('c.Deadlines.due = {"01": "01/02/2027 12:00"}', "ambiguous"),
+        ('c.Deadlines.due = {"01": "2027-02-01"}', "incomplete"),
+        ('c.Deadlines.due = {"99": "2027-02-01 12:00"}', "no unit '99'"),
+        (
+            'c.Deadlines.due = {"01": "2027-02-01 12:00"}; c.Deadlines.timezone = "Mars"',
+            "time zone",
+        ),
+        ("c.Limits.secs = 3", "secs"),
+        ("c.Limits.seconds = (", "SyntaxError"),
+    ],
+)
+def test_a_mistake_in_the_configuration_is_named(root, line, words):
+    configure(root, line)
+    with pytest.raises(CourseError, match=words):
+        grade(root)
