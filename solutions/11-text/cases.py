@@ -114,6 +114,31 @@ def _(texts, labels):
     return sacks
 
 
+@fill_sacks.mistake(
+    "punctuation left on",
+    "`split` leaves the punctuation on the words, so `late,` and `late` are counted apart. Use "
+    "`words_in`.",
+    section="A bag of words",
+)
+def _(texts, labels):
+    sacks = {label: Counter() for label in labels}
+    for text, label in zip(texts, labels):
+        sacks[label].update(text.lower().split())
+    return sacks
+
+
+@fill_sacks.mistake(
+    "counts overwritten",
+    "Each text's counts replace the earlier ones, as they do with a dict's `update`. Add them "
+    "to what is in the sack already.",
+)
+def _(texts, labels):
+    sacks = {label: {} for label in labels}
+    for text, label in zip(texts, labels):
+        sacks[label].update(Counter(cut(text)))
+    return sacks
+
+
 hardest_pushes = Exercise(
     "hardest_pushes",
     section="Which words moved the verdict",
@@ -181,6 +206,22 @@ def _(bag, weights, n):
     return solution.hardest_pushes(bag, dict.fromkeys(bag, 0) | weights, n)
 
 
+@hardest_pushes.mistake(
+    "too many words",
+    "The order is right, but that is every known word. Keep the first `n`.",
+)
+def _(bag, weights, n):
+    return solution.hardest_pushes(bag, weights, len(bag))
+
+
+@hardest_pushes.mistake(
+    "words that aren't in the message",
+    "Your list has a vocabulary word that the message lacks. Loop over `bag`, not over `weights`.",
+)
+def _(bag, weights, n):
+    return solution.hardest_pushes(dict.fromkeys(weights, 0) | bag, weights, n)
+
+
 bayes_given_words = Exercise(
     "bayes_given_words",
     section="Drawing words from a sack",
@@ -246,6 +287,21 @@ def multiplied(sacks, priors, bag, chance):
     }
 
 
+def logged(sacks, priors, bag, chance):
+    """The logs of the scores that `multiplied` gives."""
+    known = {word: count for word, count in bag.items() if word in vocabulary(sacks)}
+    return {
+        label: np.log(priors[label])
+        + sum(n * np.log(chance(sack.get(w, 0), sack)) for w, n in known.items())
+        for label, sack in sacks.items()
+    }
+
+
+def from_logs(sacks, priors, bag, chance):
+    logs = logged(sacks, priors, bag, chance)
+    return normalised({label: np.exp(log - max(logs.values())) for label, log in logs.items()})
+
+
 def smoothing(alpha, k):
     return lambda count, sack: (count + alpha) / (sum(sack.values()) + alpha * k)
 
@@ -276,7 +332,7 @@ def _(sacks, priors, bag, alpha):
     def chance(count, sack):
         return smoothing(alpha, len(sack))(count, sack)
 
-    return normalised(multiplied(sacks, priors, bag, chance))
+    return from_logs(sacks, priors, bag, chance)
 
 
 @bayes_given_words.mistake(
@@ -285,7 +341,7 @@ def _(sacks, priors, bag, alpha):
     "of the vocabulary below the line.",
 )
 def _(sacks, priors, bag, alpha):
-    return normalised(multiplied(sacks, priors, bag, smoothing(alpha, 0)))
+    return from_logs(sacks, priors, bag, smoothing(alpha, 0))
 
 
 @bayes_given_words.mistake(
@@ -315,6 +371,70 @@ def _(sacks, priors, bag, alpha):
 )
 def _(sacks, priors, bag, alpha):
     return normalised(multiplied(sacks, priors, bag, smoothing(alpha, len(vocabulary(sacks)))))
+
+
+@bayes_given_words.mistake(
+    "underflow to a total of 0",
+    "With this many words every score underflows to 0, so their total is 0. Add logs, and "
+    "subtract the largest log score before you take `exp`.",
+)
+def _(sacks, priors, bag, alpha):
+    scores = multiplied(sacks, priors, bag, smoothing(alpha, len(vocabulary(sacks))))
+    return normalised({label: float(score) for label, score in scores.items()})
+
+
+@bayes_given_words.mistake(
+    "k for alpha × k",
+    "You add k below the line, which is right only when `alpha` is 1. The sack gains `alpha` "
+    "copies of each of the k words.",
+)
+def _(sacks, priors, bag, alpha):
+    return from_logs(sacks, priors, bag, smoothing(alpha, len(vocabulary(sacks)) / alpha))
+
+
+@bayes_given_words.mistake(
+    "repeats in the vocabulary",
+    "Your k counts a word once for every sack that has it. Collect the vocabulary in a set.",
+)
+def _(sacks, priors, bag, alpha):
+    return from_logs(sacks, priors, bag, smoothing(alpha, sum(map(len, sacks.values()))))
+
+
+@bayes_given_words.mistake(
+    "skipping a word that one sack lacks",
+    "You skip a word for the classes that never had it, which lets them off. Skip it only if no "
+    "sack has it. Otherwise its count is 0, and it is smoothed.",
+)
+def _(sacks, priors, bag, alpha):
+    chance = smoothing(alpha, len(vocabulary(sacks)))
+    return from_logs(sacks, priors, bag, lambda count, sack: chance(count, sack) if count else 1)
+
+
+@bayes_given_words.mistake(
+    "different words for all words",
+    "Below the line you count a sack's different words. It needs all the copies: "
+    "`sum(sack.values())`.",
+)
+def _(sacks, priors, bag, alpha):
+    k = len(vocabulary(sacks))
+    return from_logs(sacks, priors, bag, lambda n, sack: (n + alpha) / (len(sack) + alpha * k))
+
+
+@bayes_given_words.mistake(
+    "prior not logged",
+    "You add the prior itself to a sum of logs. Start from the log of the prior.",
+)
+def _(sacks, priors, bag, alpha):
+    return solution.bayes_given_words(sacks, {c: np.exp(priors[c]) for c in priors}, bag, alpha)
+
+
+@bayes_given_words.mistake(
+    "normalising the logs",
+    "You divide the log scores by their total. Turn them back into scores first: subtract the "
+    "largest, and take `exp`.",
+)
+def _(sacks, priors, bag, alpha):
+    return normalised(logged(sacks, priors, bag, smoothing(alpha, len(vocabulary(sacks)))))
 
 
 bernoulli_given_words = Exercise(
@@ -402,6 +522,29 @@ def _(having, sizes, bag, alpha):
     return normalised({label: right[label] / sizes[label] for label in sizes})
 
 
+@bernoulli_given_words.mistake(
+    "a checklist for each class",
+    "Each class is asked only about the words that it lists. All of them must answer for the "
+    "whole vocabulary, with a count of 0 for a word that they don't list.",
+)
+def _(having, sizes, bag, alpha):
+    scores = dict(sizes)
+    for label, size in sizes.items():
+        for word, count in having[label].items():
+            present = (count + alpha) / (size + 2 * alpha)
+            scores[label] *= present if word in bag else 1 - present
+    return normalised(scores)
+
+
+@bernoulli_given_words.mistake(
+    "k for the classes",
+    "Below the line you add `alpha` once for each class. The 2 in `2 * alpha` counts the "
+    "answers, present and absent, however many classes there are.",
+)
+def _(having, sizes, bag, alpha):
+    return ticked(having, sizes, alpha, lambda word, p: p if word in bag else 1 - p, len(sizes))
+
+
 mark_negations = Exercise(
     "mark_negations",
     section="What the bag can't hold",
@@ -465,6 +608,24 @@ def _(tokens):
         else:
             words.append("not_" * negated + token)
     return words
+
+
+@mark_negations.mistake(
+    "punctuation kept",
+    "The punctuation marks are still in your list. A mark ends the negation, and is then left out.",
+)
+def _(tokens):
+    words = iter(solution.mark_negations(tokens))
+    return [token if token in MARKS else next(words) for token in tokens if token not in NEGATIONS]
+
+
+@mark_negations.mistake(
+    "negating words kept",
+    "“Not”, “no” and “never” are still in your list. Each starts a negation, and is then left out.",
+)
+def _(tokens):
+    words = iter(solution.mark_negations(tokens))
+    return [token if token in NEGATIONS else next(words) for token in tokens if token not in MARKS]
 
 
 held_out_chances = Exercise(
@@ -544,3 +705,14 @@ def _(data, held_out, desk):
 )
 def _(data, held_out, desk):
     return fitted_on(data, held_out, None, ~held_out, ~held_out)
+
+
+@held_out_chances.mistake(
+    "classes in order of appearance",
+    "You look `desk` up in the order in which the labels appear. The columns are in sorted "
+    "order: look it up in `model.classes_`.",
+    section="Drawing words from a sack",
+)
+def _(data, held_out, desk):
+    seen = list(data["label"][~held_out].unique())
+    return solution.held_out_chances(data, held_out, sorted(seen)[seen.index(desk)])

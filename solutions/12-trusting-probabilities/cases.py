@@ -1,5 +1,7 @@
 """Cases, hints and known mistakes for unit 12."""
 
+from itertools import pairwise
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -86,7 +88,7 @@ def _(said, happened):
     "You average the sizes of the errors. The Brier score averages their squares.",
 )
 def _(said, happened):
-    return 1 - np.abs(said - happened).mean() / np.abs(happened.mean() - happened).mean()
+    return 1 - np.abs(said - happened).mean() / (2 * happened.var() or np.nan)
 
 
 @brier_skill.mistake(
@@ -96,6 +98,32 @@ def _(said, happened):
 )
 def _(said, happened):
     return 1 - np.mean((said - happened) ** 2) / happened.var()
+
+
+@brier_skill.mistake(
+    "the ratio for the skill",
+    "That is the model's Brier score over the lazy model's. The skill is 1 minus it.",
+)
+def _(said, happened):
+    return 1 - solution.brier_skill(said, happened)
+
+
+@brier_skill.mistake(
+    "the base rate from the model",
+    "Your lazy model says the mean of `said`. The base rate is the share that really defaulted, "
+    "`happened.mean()`.",
+)
+def _(said, happened):
+    return 1 - np.mean((said - happened) ** 2) / np.mean((said.mean() - happened) ** 2)
+
+
+@brier_skill.mistake(
+    "squaring the mean",
+    "You average the errors and then square, so they cancel. Square each one first: "
+    "`np.mean((said - happened) ** 2)`.",
+)
+def _(said, happened):
+    return 1 - np.mean(said - happened) ** 2 / (happened.var() or np.nan)
 
 
 bayes_given_new_prior = Exercise(
@@ -277,6 +305,34 @@ def _(said, happened, edges):
     return drawn((x, y) for _, x, y in binned(said[said < 1], happened[said < 1], edges))
 
 
+@draw_reliability.mistake(
+    "a bin for 1 alone",
+    "A probability of exactly 1 has a bin to itself. It belongs with the others in the last bin.",
+)
+def _(said, happened, edges):
+    return drawn((x, y) for _, x, y in binned(said, happened, [*edges, 2]))
+
+
+@draw_reliability.mistake(
+    "edges in both bins",
+    "A probability exactly on an edge is counted in the bins on both sides. Use `<` at the high "
+    "end of every bin but the last.",
+)
+def _(said, happened, edges):
+    masks = [(said >= low) & (said <= high) for low, high in pairwise(edges)]
+    return drawn((said[mask].mean(), happened[mask].mean()) for mask in masks if mask.any())
+
+
+@draw_reliability.mistake(
+    "bins open at the low end",
+    "Your bins leave out their low edge, as `pd.cut` does by default, so 0 is lost and the "
+    "other edges go to the bin below. Use `>=` at the low end and `<` at the high end, and put "
+    "1 in the last bin.",
+)
+def _(said, happened, edges):
+    return drawn((x, y) for _, x, y in binned(said[said > 0], happened[said > 0], edges, True))
+
+
 recalibrate_by_neighbours = Exercise(
     "recalibrate_by_neighbours",
     section="Repairing the probabilities",
@@ -338,6 +394,15 @@ def _(said, happened, new, k):
     return [k * share for share in solution.recalibrate_by_neighbours(said, happened, new, k)]
 
 
+@recalibrate_by_neighbours.mistake(
+    "the furthest loans",
+    "Those are the loans furthest away. `np.argsort` puts the smallest distances first, so take "
+    "`[:k]`.",
+)
+def _(said, happened, new, k):
+    return [happened[np.argsort(np.abs(said - p))[-k:]].mean() for p in new]
+
+
 cheapest_action = Exercise(
     "cheapest_action",
     section="From a probability to a decision",
@@ -377,7 +442,7 @@ def decision(rng, n, order, tempting):
         return dict(posterior=posterior, costs=costs)
 
 
-@cheapest_action.cases("an unlikely outcome that matters", points=1.5, count=5)
+@cheapest_action.cases("two outcomes", points=1.5, count=5)
 def _(rng):
     return decision(rng, 2, dict, for_the_likeliest)
 
@@ -415,6 +480,33 @@ cheapest_action.mistake(
 )
 def _(posterior, costs):
     return max(costs, key=lambda a: sum(posterior[o] * costs[a][o] for o in posterior))
+
+
+@cheapest_action.mistake(
+    "the cost for the action",
+    "That is the lowest expected cost. Return the name of the action that has it.",
+)
+def _(posterior, costs):
+    return min(sum(posterior[o] * cost[o] for o in posterior) for cost in costs.values())
+
+
+@cheapest_action.mistake(
+    "the first name in the alphabet",
+    "`min` of a dict compares its keys, so you get the first action in the alphabet. Use "
+    "`min(expected, key=expected.get)`.",
+)
+def _(posterior, costs):
+    return min(costs)
+
+
+@cheapest_action.mistake(
+    "a best so far of 0",
+    "You find an action only when its expected cost is below 0. If you keep the lowest cost so "
+    'far, start it at `float("inf")`.',
+)
+def _(posterior, costs):
+    best = solution.cheapest_action(posterior, costs)
+    return best if sum(posterior[o] * costs[best][o] for o in posterior) < 0 else None
 
 
 audit_groups = Exercise(
@@ -498,3 +590,31 @@ def _(data, column, cutoff):
 )
 def _(data, column, cutoff):
     return solution.audit_groups(data, column, cutoff + 1e-9)
+
+
+@audit_groups.mistake(
+    "the gap reversed",
+    "Your gap has the wrong sign. Take the share that defaulted from the mean of `said`.",
+)
+def _(data, column, cutoff):
+    report = solution.audit_groups(data, column, cutoff)
+    return {group: row | {"gap": -row["gap"]} for group, row in report.items()}
+
+
+@audit_groups.mistake(
+    "the gap without its sign",
+    "Keep the gap's sign. It says whether the model overstates the group's risk or understates it.",
+)
+def _(data, column, cutoff):
+    report = solution.audit_groups(data, column, cutoff)
+    return {group: row | {"gap": abs(row["gap"])} for group, row in report.items()}
+
+
+@audit_groups.mistake(
+    "0 for a share of nobody",
+    "A group with no defaulters has no rate of misses, and 0 would claim a perfect record. "
+    "Return NaN for a share of nobody.",
+)
+def _(data, column, cutoff):
+    report = solution.audit_groups(data, column, cutoff)
+    return {group: pd.Series(row).fillna(0).to_dict() for group, row in report.items()}

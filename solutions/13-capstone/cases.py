@@ -2,8 +2,9 @@
 
 import numpy as np
 import pandas as pd
+import torch
 from pomegranate.bayes_classifier import BayesClassifier
-from pomegranate.distributions import IndependentComponents
+from pomegranate.distributions import Categorical, IndependentComponents, Normal
 
 from bayes_course.checking.authoring import Exercise, solution
 
@@ -134,6 +135,54 @@ def _(raw):
     return solution.tidy_survey(raw).reset_index(drop=True)
 
 
+@tidy_survey.mistake(
+    "capitals left on",
+    'The survey writes "Female" and "Male". The tidy table has them in lower case.',
+    section="What does the label mean?",
+)
+def _(raw):
+    tidy = solution.tidy_survey(raw)
+    return tidy.assign(gender=tidy["gender"].str.capitalize())
+
+
+@tidy_survey.mistake(
+    "teenagers kept",
+    "Someone under 20 is in your table. Most children go with the blanks, but those of 18 and "
+    "19 were asked about smoking, so filter by age too.",
+    section="What does the label mean?",
+)
+def _(raw):
+    tidy = solution.tidy_survey(raw.assign(**{AGE: 20}))
+    return tidy.assign(age=raw[AGE][tidy.index])
+
+
+@tidy_survey.mistake(
+    "borderline recoded as no",
+    'You count "Borderline" as "no". It is neither answer, so drop those rows.',
+    section="What does the label mean?",
+)
+def _(raw):
+    return solution.tidy_survey(raw.replace({TOLD: {"Borderline": "0"}}))
+
+
+@tidy_survey.mistake(
+    "blanks kept",
+    "Your table still has blanks. Once the five columns are filled in, finish with `dropna`.",
+    section="What does the label mean?",
+)
+def _(raw):
+    rows = raw[raw[AGE] >= 20]
+    smoker = rows[NOW].map({"Not at all": "quit", "Some days": "current", "Every day": "current"})
+    columns = [
+        rows[AGE],
+        rows[GENDER].str.lower(),
+        rows[BMI],
+        smoker.mask(rows[EVER] == 0, "never"),
+    ]
+    disease = rows[TOLD].map({"1": "yes", "0": "no"})
+    return pd.DataFrame(dict(zip(FEATURES, columns), disease=disease))
+
+
 def tidy_table(rng, healthy=7, ill=4, habits=3):
     """Overlapping classes, each well spread out, so that no risk is near 0 or 1."""
     rows = healthy + ill
@@ -237,6 +286,79 @@ def _(people, features):
     return model
 
 
+def encoded(rows, features):
+    codes = [rows[f].map(WORDS[f].index) if f in WORDS else rows[f] for f in features]
+    return torch.tensor(np.column_stack(codes).astype("float32"))
+
+
+def parts_for(people, features, k=len, alpha=1.0, column=None):
+    """One class's distribution, with `k(categories)` categories for each feature that has them."""
+    column = column or type(solution.fit_risk_model(people, ["smoker"]).distributions[0])
+    parts = [
+        column(n_categories=k(WORDS[f]), pseudocount=alpha)
+        if f in WORDS
+        else Normal(covariance_type="diag")
+        for f in features
+    ]
+    return IndependentComponents(parts) if len(parts) > 1 else parts[0]
+
+
+def fitted(people, features, classes=None, **settings):
+    classes = classes or [parts_for(people, features, **settings) for _ in range(2)]
+    y = torch.tensor((people["disease"] == "yes").to_numpy(int))
+    return BayesClassifier(classes).fit(encoded(people, features), y)
+
+
+@fit_risk_model.mistake(
+    "no smoothing",
+    "Your categories are not smoothed. Give each `CategoryColumn` a `pseudocount` of 1.0.",
+)
+def _(people, features):
+    return fitted(people, features, alpha=0.0)
+
+
+@fit_risk_model.mistake(
+    "one k for all columns",
+    "You smooth gender over three categories, and it has two. Use `len(CODES[name])`.",
+)
+def _(people, features):
+    return fitted(people, features, k=lambda categories: 3)
+
+
+@fit_risk_model.mistake(
+    "k left to a guess",
+    "Without `n_categories`, each class guesses k from its own rows, and has no room for a "
+    "category that it hasn't met. Take k from `CODES`.",
+)
+def _(people, features):
+    return fitted(people, features, k=lambda categories: None)
+
+
+@fit_risk_model.mistake(
+    "one part for both classes",
+    "Both classes have the very same distribution, as they do after `[parts] * 2`. Make new "
+    "parts for each class.",
+)
+def _(people, features):
+    return fitted(people, features, [parts_for(people, features)] * 2)
+
+
+@fit_risk_model.mistake(
+    "a plain Categorical",
+    "`Categorical` can't look up the decimal codes that `to_tensor` makes. Use `CategoryColumn`.",
+)
+def _(people, features):
+    return fitted(people, features, column=Categorical)
+
+
+@fit_risk_model.mistake(
+    "model not fitted",
+    "Your model has its parts, but has seen no data. Call its `fit` before you return it.",
+)
+def _(people, features):
+    return BayesClassifier([parts_for(people, features) for _ in range(2)])
+
+
 bayes_given_patient = Exercise(
     "bayes_given_patient",
     section="Plan before you look",
@@ -297,9 +419,14 @@ def _(rng):
     return case if abs(at[0] - at[1]) > 0.003 else None
 
 
-@bayes_given_patient.cases("nothing known", points=0.5, count=2)
+@bayes_given_patient.cases("nothing known", points=0.25, count=2)
 def _(rng):
-    return visit(rng, []) | (clinic_rate(rng) if rng.integers(2) else {})
+    return visit(rng, [])
+
+
+@bayes_given_patient.cases("nothing known but the base rate", points=0.25, count=2)
+def _(rng):
+    return visit(rng, []) | clinic_rate(rng)
 
 
 @bayes_given_patient.mistake(
@@ -357,6 +484,50 @@ def _(people, patient, base_rate=None):
     return solution.bayes_given_patient(people, patient, base_rate)
 
 
+@bayes_given_patient.mistake(
+    "base rate ignored for an empty form",
+    "When nothing is known, the answer is the prior. If `base_rate` is given, that is the prior.",
+)
+def _(people, patient, base_rate=None):
+    return solution.bayes_given_patient(people, patient, base_rate if patient else None)
+
+
+@bayes_given_patient.mistake(
+    "an unknown age taken as 80",
+    "An unknown age has become 80: `min(80, nan)` is 80. Cap the age only when it is known.",
+    section="Why is it blank?",
+)
+def _(people, patient, base_rate=None):
+    age = 80 if pd.isna(patient.get("age")) else patient["age"]
+    return solution.bayes_given_patient(people, patient | {"age": age}, base_rate)
+
+
+@bayes_given_patient.mistake(
+    "blanks filled with 0",
+    "A blank has gone into the model as 0, which it takes for a real answer. Leave the unknown "
+    "features out, or mask them with `with_blanks`.",
+    section="What does the label mean?",
+)
+def _(people, patient, base_rate=None):
+    zeros = {"age": 0, "gender": "female", "bmi": 0, "smoker": "never"}
+    known = {name: value for name, value in patient.items() if not pd.isna(value)}
+    return solution.bayes_given_patient(people, zeros | known, base_rate)
+
+
+@bayes_given_patient.mistake(
+    "absent features left as NaN",
+    "The features that the form lacks went into the model as NaN, which it doesn't read as "
+    "unknown. Leave them out, or mask them with `with_blanks`.",
+    section="What does the label mean?",
+)
+def _(people, patient, base_rate=None):
+    if any(pd.isna(patient.get(name)) for name in WORDS):
+        raise ValueError("NaN is not the code of a category.")
+    if any(pd.isna(patient.get(name)) for name in FEATURES):
+        return np.nan
+    return solution.bayes_given_patient(people, patient, base_rate)
+
+
 held_out_risks = Exercise(
     "held_out_risks",
     section="Plan before you look",
@@ -375,7 +546,9 @@ def folded(rng, features, count):
     folds = np.zeros(len(people), dtype=int)
     for rows in people.groupby("disease").indices.values():
         folds[rows] = rng.permutation(np.arange(len(rows)) % count)
-    return dict(people=people, features=features, folds=folds)
+    return dict(
+        people=people.set_axis(rng.permutation(people.index)), features=features, folds=folds
+    )
 
 
 @held_out_risks.cases("two folds", points=2, count=2)
@@ -383,15 +556,14 @@ def _(rng):
     return folded(rng, ["smoker", "age"], 2)
 
 
-@held_out_risks.cases("three folds of unequal size", points=2, count=2)
+@held_out_risks.cases("six folds of unequal size", points=2, count=2)
 def _(rng):
-    return folded(rng, [["age", "bmi"][rng.integers(2)]], 3)
+    return folded(rng, [["age", "bmi"][rng.integers(2)]], 6)
 
 
 def risks_from(train, rows, features):
-    codes = [rows[f].map(WORDS[f].index) if f in WORDS else rows[f] for f in features]
     model = solution.fit_risk_model(train, features)
-    return model.predict_proba(np.column_stack(codes).astype("float32"))[:, 1].numpy()
+    return model.predict_proba(encoded(rows, features))[:, 1].numpy()
 
 
 @held_out_risks.mistake(
@@ -422,6 +594,40 @@ def _(people, features, folds):
 )
 def _(people, features, folds):
     return solution.held_out_risks(people, features, folds)[np.argsort(folds, kind="stable")]
+
+
+@held_out_risks.mistake(
+    "the last fold left out",
+    "The last fold's risks are still 0. `range` stops before its end, so loop over "
+    "`np.unique(folds)`.",
+)
+def _(people, features, folds):
+    return solution.held_out_risks(people, features, folds) * (folds < folds.max())
+
+
+@held_out_risks.mistake(
+    "always five folds",
+    "You stop after five folds, and there may be any number. Loop over `np.unique(folds)`.",
+)
+def _(people, features, folds):
+    return solution.held_out_risks(people, features, folds) * (folds < 5)
+
+
+@held_out_risks.mistake(
+    "an array of whole numbers",
+    "Every risk is 0. An array made like `folds` holds whole numbers, and cuts off the "
+    "decimals. Start from `np.zeros(len(people))`.",
+)
+def _(people, features, folds):
+    return solution.held_out_risks(people, features, folds).astype(int)
+
+
+@held_out_risks.mistake(
+    "risks in the order of the labels",
+    "The right risks, but sorted by row label. Keep the order of the rows of `people`.",
+)
+def _(people, features, folds):
+    return solution.held_out_risks(people, features, folds)[np.argsort(people.index)]
 
 
 affordable_cutoff = Exercise(
@@ -538,6 +744,30 @@ def _(risks, ill, cutoffs, miss_cost, places):
     return choose(risks, ill, cutoffs, places, missed=miss_cost, tie=min)
 
 
+@affordable_cutoff.mistake(
+    "a place left empty",
+    "A cutoff that invites exactly `places` people is affordable. Use `<=`.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places - 1, missed=miss_cost)
+
+
+@affordable_cutoff.mistake(
+    "a miss always costs 9",
+    "You charge 9 for a miss, as the clinic does. Use `miss_cost`.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places, missed=9)
+
+
+@affordable_cutoff.mistake(
+    "charging for every test",
+    "You charge 1 for everyone invited. Only the needless tests cost anything.",
+)
+def _(risks, ill, cutoffs, miss_cost, places):
+    return choose(risks, ill, cutoffs, places, missed=miss_cost - 1)
+
+
 cases_found = Exercise(
     "cases_found",
     section="The rival",
@@ -616,3 +846,13 @@ def _(scores, ill, places):
 )
 def _(scores, ill, places):
     return solution.cases_found(scores, ill, places) / ill.sum()
+
+
+@cases_found.mistake(
+    "one place for the tied",
+    "You add the share of the tied people who are ill just once. Multiply it by the number of "
+    "places left.",
+)
+def _(scores, ill, places):
+    last = np.sort(scores)[-places]
+    return ill[scores > last].sum() + ill[scores == last].mean()
