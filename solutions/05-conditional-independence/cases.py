@@ -128,6 +128,29 @@ def _(data, first, second, given):
     return abs(solution.independence_gap(data, first, second, given))
 
 
+@independence_gap.mistake(
+    "joint for conditional",
+    "You filter by `given`, but still divide by the length of the whole table. All three shares "
+    "are out of the rows that match `given`.",
+)
+def _(data, first, second, given):
+    if not matches(data, given).any():
+        return math.nan
+    p_both, p_first, p_second = (
+        share(data, e | given, {}) for e in (first | second, first, second)
+    )
+    return p_both - p_first * p_second
+
+
+@independence_gap.mistake(
+    "zero for no answer",
+    "No row matches `given`, so there is no gap to measure. A gap of 0 would claim "
+    'independence: return `float("nan")`.',
+)
+def _(data, first, second, given):
+    return np.nan_to_num(solution.independence_gap(data, first, second, given))
+
+
 next_witness_agrees = Exercise(
     "next_witness_agrees",
     section="Linked, until you know the cause",
@@ -221,6 +244,24 @@ def _(prior, heard, waiting):
     return solution.next_witness_agrees(dict(zip(waiting, prior.values())), heard, waiting)
 
 
+@next_witness_agrees.mistake(
+    "pairing the last step by position",
+    "You paired the posteriors with the values of `waiting` by position, but their orders "
+    "differ. Look each one up by the suspect's name.",
+)
+def _(prior, heard, waiting):
+    return solution.next_witness_agrees(prior, heard, dict(zip(prior, waiting.values())))
+
+
+@next_witness_agrees.mistake(
+    "only the likeliest suspect",
+    "That is her chance if the likeliest suspect is the thief, but it may be someone else. "
+    "Average over all the suspects, weighting each by their posterior.",
+)
+def _(prior, heard, waiting):
+    return waiting[max(prior, key=lambda name: all_say_yes({name: prior[name]}, heard))]
+
+
 explain_away = Exercise(
     "explain_away",
     section="Unlinked, until you know the effect",
@@ -250,6 +291,16 @@ def _(rng):
 def _(rng):
     case = warehouse(rng, rng.choice(np.arange(5, 95), 4, replace=False))
     return case | dict(rings=dict(reversed(case["rings"].items())))
+
+
+def alarm_nights(p_burglar, p_cat, rings):
+    """The joint probability of an alarm and both, the burglar only, the cat only and neither."""
+    return (
+        p_burglar * p_cat * rings["both"],
+        p_burglar * (1 - p_cat) * rings["burglar only"],
+        (1 - p_burglar) * p_cat * rings["cat only"],
+        (1 - p_burglar) * (1 - p_cat) * rings["neither"],
+    )
 
 
 @explain_away.mistake(
@@ -291,6 +342,47 @@ def _(p_burglar, p_cat, rings):
 )
 def _(p_burglar, p_cat, rings):
     return solution.explain_away(p_burglar, p_cat, rings | {"neither": 0})
+
+
+@explain_away.mistake(
+    "forgetting to normalise",
+    "Those are joint probabilities, out of all the nights. Divide each by the total of the "
+    "joints that fit what you know.",
+)
+def _(p_burglar, p_cat, rings):
+    both, alone, *_ = alarm_nights(p_burglar, p_cat, rings)
+    return {"alarm": both + alone, "alarm, cat": both, "alarm, no cat": alone}
+
+
+@explain_away.mistake(
+    "joint for conditional",
+    "Your last two answers are out of all the nights with an alarm. Once you have looked for "
+    "the cat, only two kinds of night are left: divide by the total of those two.",
+)
+def _(p_burglar, p_cat, rings):
+    both, alone, *_ = joints = np.array(alarm_nights(p_burglar, p_cat, rings))
+    both, alone = both / joints.sum(), alone / joints.sum()
+    return {"alarm": both + alone, "alarm, cat": both, "alarm, no cat": alone}
+
+
+@explain_away.mistake(
+    "forgetting the nights with both",
+    'For `"alarm"` you count only the nights when the burglar came alone. There is a burglar on '
+    "the nights with both visitors too.",
+)
+def _(p_burglar, p_cat, rings):
+    joints = alarm_nights(p_burglar, p_cat, rings)
+    return solution.explain_away(p_burglar, p_cat, rings) | {"alarm": joints[1] / sum(joints)}
+
+
+@explain_away.mistake(
+    "weights from before the alarm",
+    'For `"alarm"` you weight the other two answers by `p_cat`, but the alarm has changed the '
+    "chance of the cat as well. Go back to the four joints.",
+)
+def _(p_burglar, p_cat, rings):
+    right = solution.explain_away(p_burglar, p_cat, rings)
+    return right | {"alarm": p_cat * right["alarm, cat"] + (1 - p_cat) * right["alarm, no cat"]}
 
 
 simpson_leaders = Exercise(
@@ -340,12 +432,12 @@ def _(rng):
     return hospitals(rng, [1, 1], first_overall=True)
 
 
-@simpson_leaders.cases("each hospital ahead somewhere", points=1, count=3)
+@simpson_leaders.cases("each hospital ahead somewhere", points=1, count=5)
 def _(rng):
     return hospitals(rng, rng.permutation([1, 1, -1]), first_overall=False)
 
 
-@simpson_leaders.cases("a tie in one group", points=0.5, count=3)
+@simpson_leaders.cases("a tie in one group", points=0.5, count=5)
 def _(rng):
     return hospitals(rng, rng.permutation([1, 0]), first_overall=True)
 
@@ -401,11 +493,59 @@ def _(results):
 
 @simpson_leaders.mistake(
     "a tie taken for a lead",
-    "The two rates are equal in one group, so nobody leads in every group. Compare with `>`, and "
-    "don't hand a tie to the other side in an `else`.",
+    "The two rates are equal in one group, so nobody leads in every group. Compare with `>`.",
 )
 def _(results):
     return with_leader(results, lambda ahead: (ahead >= 0).all())
+
+
+@simpson_leaders.mistake(
+    "one group for every group",
+    "That hospital leads in at least one group, but it must lead in all of them. Use `all` and "
+    "not `any`, and don't return from inside the loop.",
+)
+def _(results):
+    return with_leader(results, lambda ahead: (ahead > 0).any())
+
+
+@simpson_leaders.mistake(
+    "never neither",
+    "When the first hospital doesn't lead in every group, you name the second. Test the second "
+    'too: the answer may be "neither".',
+)
+def _(results):
+    right, (_, second) = solution.simpson_leaders(results), results
+    return right | {"every group": second} if right["every group"] == "neither" else right
+
+
+@simpson_leaders.mistake(
+    "a tie given to the second hospital",
+    "A group in which the rates are equal counts for nobody, but you give it to the second "
+    "hospital. Test each side with `>`, and don't leave one to an `else`.",
+)
+def _(results):
+    right, (_, second) = solution.simpson_leaders(results), results
+    return right | {"every group": second} if (margins(results)[second] >= 0).all() else right
+
+
+@simpson_leaders.mistake(
+    "only the first hospital",
+    'You answer "neither" whenever the first hospital doesn\'t lead in every group. The second '
+    "one might.",
+)
+def _(results):
+    right, (_, second) = solution.simpson_leaders(results), results
+    return right | {"every group": "neither"} if right["every group"] == second else right
+
+
+@simpson_leaders.mistake(
+    "totals for rates",
+    'For `"overall"` you name the hospital that cured more people, which favours the bigger '
+    "one. Divide by the number that it treated.",
+)
+def _(results):
+    overall = max(results, key=lambda name: sum(pair[0] for pair in results[name].values()))
+    return solution.simpson_leaders(results) | {"overall": overall}
 
 
 bayes_given_adjusted = Exercise(
@@ -461,10 +601,12 @@ def _(rng):
 
 @bayes_given_adjusted.mistake(
     "weights from the filtered rows",
-    "That is the plain P(event | given), with no adjustment. It comes back whenever the weights "
-    "are taken from the rows that match `given`. Use each group's share of the whole table.",
+    "That is the plain P(event | given), with no adjustment. Take each rate inside its own group, "
+    "and weight it by that group's share of the whole table, not of the rows that match `given`.",
 )
 def _(data, event, given, adjust_for):
+    if np.isnan(by_group(data, event, given, adjust_for)[0]).any():
+        return math.nan
     return share(data, event, given)
 
 
@@ -501,3 +643,23 @@ def _(data, event, given, adjust_for):
 def _(data, event, given, adjust_for):
     rates, weights = by_group(data, event, given, adjust_for)
     return np.nansum(rates * weights)
+
+
+@bayes_given_adjusted.mistake(
+    "joint for conditional",
+    "That is P(event and given). Each rate is out of the group's rows that match `given`, and "
+    "each weight counts all the group's rows, before that filter.",
+)
+def _(data, event, given, adjust_for):
+    if np.isnan(by_group(data, event, given, adjust_for)[0]).any():
+        return math.nan
+    return share(data, event | given, {})
+
+
+@bayes_given_adjusted.mistake(
+    "adding the rates",
+    "You add up the groups' rates as they are. Multiply each by its group's share of the whole "
+    "table first.",
+)
+def _(data, event, given, adjust_for):
+    return by_group(data, event, given, adjust_for)[0].sum()

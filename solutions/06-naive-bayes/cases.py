@@ -121,12 +121,30 @@ def _(data, newcomers, minimum):
 
 @share_unanswered.mistake(
     "only the last condition",
-    "Only each newcomer's last feature has any effect. Each filter should narrow the rows that "
-    "the one before it kept.",
+    "You count rows that match only part of a newcomer, such as the last feature. A row must match "
+    "them all: each filter should narrow the rows that the one before it kept.",
 )
 def _(data, newcomers, minimum):
     last = [dict([list(newcomer.items())[-1]]) for newcomer in newcomers]
     return solution.share_unanswered(data, last, minimum)
+
+
+@share_unanswered.mistake(
+    "out of the rows",
+    "You divide by the number of rows in `data`. The share is out of the newcomers.",
+)
+def _(data, newcomers, minimum):
+    return solution.share_unanswered(data, newcomers, minimum) * len(newcomers) / len(data)
+
+
+@share_unanswered.mistake(
+    "not starting afresh",
+    "Each newcomer seems to be looked for among the rows that the last one left. Start again "
+    "from the whole of `data` for each.",
+)
+def _(data, newcomers, minimum):
+    left = np.logical_and.accumulate([matches(data, newcomer) for newcomer in newcomers])
+    return (left.sum(axis=1) < minimum).mean()
 
 
 feature_likelihoods = Exercise(
@@ -207,6 +225,15 @@ def _(data, target, feature):
 )
 def _(data, target, feature):
     return {c: rows[feature].value_counts(normalize=True) for c, rows in data.groupby(target)}
+
+
+@feature_likelihoods.mistake(
+    "target and feature swapped",
+    "The target and the feature have changed places. The outer keys should be the classes, and "
+    "each inner dict should share out one class.",
+)
+def _(data, target, feature):
+    return solution.feature_likelihoods(data, feature, target)
 
 
 naive_scores = Exercise(
@@ -304,6 +331,34 @@ def _(priors, likelihoods, given):
     return normalised(solution.naive_scores(priors, likelihoods, given))
 
 
+@naive_scores.mistake(
+    "adding to the prior",
+    "You add each likelihood to the score. A score is a product: multiply them in.",
+)
+def _(priors, likelihoods, given):
+    return {c: p + sum(factors(likelihoods, given, c)) for c, p in priors.items()}
+
+
+@naive_scores.mistake(
+    "keys in the wrong order",
+    "A key wasn't found. Check the order of the lookup: feature, then class, then value, as in "
+    "`likelihoods[feature][c][value]`.",
+)
+def _(priors, likelihoods, given):
+    return {
+        c: p * math.prod(likelihoods[f][v][c] for f, v in given.items()) for c, p in priors.items()
+    }
+
+
+@naive_scores.mistake(
+    "looping over the model",
+    "You look in `given` for a feature that it doesn't name. Loop over `given`, not over "
+    "`likelihoods`.",
+)
+def _(priors, likelihoods, given):
+    return solution.naive_scores(priors, likelihoods, {f: given[f] for f in likelihoods})
+
+
 bayes_given_naive = Exercise(
     "bayes_given_naive",
     section="A wider Bayes table",
@@ -380,7 +435,8 @@ def _(rng):
     "Those are the scores. Divide each by their sum, so that the posteriors add up to 1.",
 )
 def _(data, target, given):
-    return scored(data, target, given)
+    scores = scored(data, target, given)
+    return scores if any(scores.values()) else normalised(scores)
 
 
 @bayes_given_naive.mistake(
@@ -398,7 +454,7 @@ def _(data, target, given):
     "inside the loop, or use P(class | value) or a joint probability in place of P(value | class).",
 )
 def _(data, target, given):
-    return normalised(scored(data, target, given, prior_power=len(given)))
+    return normalised(scored(data, target, given, prior_power=max(len(given), 1)))
 
 
 @bayes_given_naive.mistake(
@@ -429,6 +485,50 @@ def _(data, target, given):
 def _(data, target, given):
     posteriors = solution.bayes_given_naive(data, target, given)
     return {c: 0.0 if math.isnan(p) else p for c, p in posteriors.items()}
+
+
+@bayes_given_naive.mistake(
+    "likelihoods not out of the class",
+    "The size of the class gets into your score again with every feature. That happens with "
+    "P(class | value) or a joint probability in place of P(value | class), or if the prior is "
+    "also multiplied in inside the loop.",
+)
+def _(data, target, given):
+    return normalised(scored(data, target, given, prior_power=len(given) + 1))
+
+
+@bayes_given_naive.mistake(
+    "ignoring the condition",
+    "Those are just the priors. Count each likelihood among the rows of its own class: shares "
+    "of the whole table are the same for every class, and cancel.",
+)
+def _(data, target, given):
+    right = solution.bayes_given_naive(data, target, given)
+    if all(matches(data, {f: value}).any() for f, value in given.items()):
+        return scored(data, target, {})
+    return right
+
+
+@bayes_given_naive.mistake(
+    "looking up an unseen value",
+    "This value occurs nowhere in `data`, so looking it up fails. Its likelihood is 0 in every "
+    "class: a dict's `get(value, 0)` gives that, and so does the mean of a mask.",
+)
+def _(data, target, given):
+    for feature, value in given.items():
+        if not matches(data, {feature: value}).any():
+            raise KeyError(value)
+    return solution.bayes_given_naive(data, target, given)
+
+
+@bayes_given_naive.mistake(
+    "skipping an unseen value",
+    "You leave out a value that occurs nowhere in `data`. In this exercise its likelihood is 0 "
+    "in every class, so there is no answer.",
+)
+def _(data, target, given):
+    seen = {f: value for f, value in given.items() if matches(data, {f: value}).any()}
+    return solution.bayes_given_naive(data, target, seen)
 
 
 accuracy_and_baseline = Exercise(
@@ -512,6 +612,15 @@ def _(posteriors, actual):
     return solution.accuracy_and_baseline([{max(row): 1} for row in posteriors], actual)
 
 
+@accuracy_and_baseline.mistake(
+    "counts for probabilities",
+    "Those are numbers of rows. Divide each by `len(actual)`.",
+)
+def _(posteriors, actual):
+    right = solution.accuracy_and_baseline(posteriors, actual)
+    return {name: share * len(actual) for name, share in right.items()}
+
+
 deciding_features = Exercise(
     "deciding_features",
     section="Train once, predict often",
@@ -590,3 +699,30 @@ def _(priors, likelihoods, given):
         if top(solution.naive_scores(priors, likelihoods, rest)) != full:
             found.add(feature)
     return found
+
+
+@deciding_features.mistake(
+    "a prediction that never changes",
+    "You find no deciding feature in any case. Check that the feature really is left out, and "
+    "that you predict with `max(scores, key=scores.get)`: plain `max` compares the names.",
+)
+def _(priors, likelihoods, given):
+    return set()
+
+
+@deciding_features.mistake(
+    "base-rate neglect",
+    "Your predictions leave out the priors. Each score starts at its class's prior.",
+)
+def _(priors, likelihoods, given):
+    return solution.deciding_features(dict.fromkeys(priors, 1), likelihoods, given)
+
+
+@deciding_features.mistake(
+    "stopping at the first",
+    "You stop at the first deciding feature, but there may be several. Return after the loop, "
+    "not inside it.",
+)
+def _(priors, likelihoods, given):
+    right = solution.deciding_features(priors, likelihoods, given)
+    return set([feature for feature in given if feature in right][:1])

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ def pick(rng, values):
 
 def normalised(scores):
     total = sum(scores.values())
-    return {c: score / total if total else math.nan for c, score in scores.items()}
+    return {c: float(score / total) if total else math.nan for c, score in scores.items()}
 
 
 smooth_counts = Exercise(
@@ -125,6 +126,24 @@ def _(counts, categories, alpha):
     return normalised({value: counts.get(value, alpha) for value in categories})
 
 
+@smooth_counts.mistake(
+    "dropping the unseen",
+    "A category that isn't in the tally has no entry. Loop over `categories`, not over `counts`.",
+)
+def _(counts, categories, alpha):
+    right = solution.smooth_counts(counts, categories, alpha)
+    return {value: right[value] for value in counts}
+
+
+@smooth_counts.mistake(
+    "missing brackets",
+    "Only `alpha` is being divided by the total. Put brackets round the count plus `alpha`.",
+)
+def _(counts, categories, alpha):
+    total = sum(counts.values()) + alpha * len(categories)
+    return {value: counts.get(value, 0) + alpha / total for value in categories}
+
+
 log_score_of = Exercise(
     "log_score_of",
     section="Logarithms from scratch",
@@ -197,6 +216,33 @@ def _(prior, likelihoods, times):
 )
 def _(prior, likelihoods, times):
     return solution.log_score_of(prior, likelihoods, [1] * len(times))
+
+
+@log_score_of.mistake(
+    "the log of an underflow",
+    "`math.log` has been handed a 0, because a power or the product underflowed. Take the log "
+    "of each likelihood first, and multiply that by its number of times.",
+    section="The other zero",
+)
+def _(prior, likelihoods, times):
+    return math.log(prior) + sum(math.log(p**n) for p, n in zip(likelihoods, times))
+
+
+@log_score_of.mistake(
+    "repeats inside the log",
+    "You take the log of `p * n`. Multiplying `p` in n times adds its log n times, which is `n "
+    "* np.log(p)`.",
+)
+def _(prior, likelihoods, times):
+    return np.log(prior) + np.log(np.multiply(likelihoods, times)).sum()
+
+
+@log_score_of.mistake(
+    "a power of the log",
+    "You raise each log to a power. Logs turn a power into a product: `n * np.log(p)`.",
+)
+def _(prior, likelihoods, times):
+    return np.log(prior) + np.power(np.log(likelihoods), times).sum()
 
 
 posteriors_from_logs = Exercise(
@@ -282,6 +328,45 @@ def _(log_scores):
     return unlogged(log_scores, max(log_scores.values()))
 
 
+@posteriors_from_logs.mistake(
+    "dividing by an underflow",
+    "The sum is 0 only because `exp` of such low numbers underflows. Subtract the largest log "
+    "score from all of them first.",
+)
+def _(log_scores):
+    if max(log_scores.values()) == -math.inf:
+        return dict.fromkeys(log_scores, math.nan)
+    total = sum(map(math.exp, log_scores.values()))
+    return {c: math.exp(log_score) / total for c, log_score in log_scores.items()}
+
+
+@posteriors_from_logs.mistake(
+    "dividing the logs",
+    "You divide the log scores by the largest. To divide the scores, subtract their logs.",
+)
+def _(log_scores):
+    best = np.max(list(log_scores.values()))
+    return normalised({c: np.exp(log_score / best) for c, log_score in log_scores.items()})
+
+
+@posteriors_from_logs.mistake(
+    "subtracting the wrong way",
+    "Your worst class comes out on top. Take the largest away from each log score, not each "
+    "away from the largest.",
+)
+def _(log_scores):
+    best = max(log_scores.values())
+    return normalised({c: np.exp(best - log_score) for c, log_score in log_scores.items()})
+
+
+@posteriors_from_logs.mistake(
+    "zero for no answer",
+    'Every class is vetoed, so each posterior is 0 out of 0. Give `float("nan")` for every class.',
+)
+def _(log_scores):
+    return {c: np.nan_to_num(p) for c, p in solution.posteriors_from_logs(log_scores).items()}
+
+
 bayes_given_smoothed = Exercise(
     "bayes_given_smoothed",
     section="The zero that vetoes everything",
@@ -357,6 +442,7 @@ def _(rng):
     feature = next(iter(case["given"]))
     case["data"].loc[rng.choice(case["data"].index), feature] = np.nan
     case["given"][feature] = pick(rng, [None, math.nan])
+    case["given"][list(case["given"])[-1]] = 0  # a real value, though Python counts it as false
     return case
 
 
@@ -367,10 +453,16 @@ def _(rng):
     return case
 
 
-@bayes_given_smoothed.cases("an `alpha` of 0", points=0.5, count=2)
+@bayes_given_smoothed.cases("an `alpha` of 0", points=0.25, count=2)
 def _(rng):
     case = query(rng, [5, 4, 2], 2, 0)
     return case if zero_counts(case) == [0, 0, 1] else None
+
+
+@bayes_given_smoothed.cases("every class vetoed", points=0.25, count=2)
+def _(rng):
+    case = query(rng, [3, 2], 3, 0)
+    return case if min(zero_counts(case)) else None
 
 
 @bayes_given_smoothed.cases("an `alpha` tiny enough to underflow", points=0.5, count=2)
@@ -388,16 +480,19 @@ def _(rng):
 
 
 def scored(data, target, given, likelihood, skip=True):
-    """Plain scores, from `likelihood(count, known rows, k, class size, the class's own k)`."""
+    """Scores from `likelihood(count, known rows, k, class size, the class's own k)`.
+
+    They are fractions, so that a mistake doesn't underflow where a student's logs would not.
+    """
     sizes = Counter(data[target])
-    scores = {c: size / len(data) for c, size in sizes.items()}
+    scores = {c: Fraction(size, len(data)) for c, size in sizes.items()}
     for feature, value in given.items():
         found = tallies(data, target, feature)
         categories = set().union(*found.values())
         if value in categories or pd.notna(value) and not skip:
             for c, counts in found.items():
                 facts = counts[value], counts.total(), len(categories), sizes[c], len(counts)
-                scores[c] *= likelihood(*facts)
+                scores[c] *= Fraction(likelihood(*facts))
     return scores
 
 
@@ -527,7 +622,74 @@ def _(data, target, given, alpha):
     section="Back to probabilities",
 )
 def _(data, target, given, alpha):
-    return normalised(scored(data, target, given, laplace(alpha)))
+    scores = scored(data, target, given, laplace(alpha))
+    return normalised({c: float(score) for c, score in scores.items()})
+
+
+@bayes_given_smoothed.mistake(
+    "k from the classes",
+    "Your k is the number of classes. It should be the number of different values of the feature.",
+)
+def _(data, target, given, alpha):
+    k = data[target].nunique()
+    return normalised(scored(data, target, given, lambda x, n, *_: (x + alpha) / (n + alpha * k)))
+
+
+@bayes_given_smoothed.mistake(
+    "skipping a count of 0",
+    "You skip a value in a class that has never shown it, which rewards that class. Skip it "
+    "only if it is nowhere in the whole column, and otherwise smooth.",
+    section="Blanks and strangers",
+)
+def _(data, target, given, alpha):
+    def likelihood(count, *facts):
+        return laplace(alpha)(count, *facts) if count else 1
+
+    return normalised(scored(data, target, given, likelihood))
+
+
+@bayes_given_smoothed.mistake(
+    "skipping every feature",
+    "Those are just the priors. If you test `value in data[feature]`, pandas looks among the "
+    "row labels and not the values. Look in `list(data[feature].dropna().unique())`.",
+    section="Blanks and strangers",
+)
+def _(data, target, given, alpha):
+    return solution.bayes_given_smoothed(data, target, {}, alpha)
+
+
+@bayes_given_smoothed.mistake(
+    "zero taken for a blank",
+    "You skip a feature whose value is 0, which is a value like any other. Test for a blank "
+    "with `pd.isna(value)`, not with `not value`.",
+    section="Blanks and strangers",
+)
+def _(data, target, given, alpha):
+    return solution.bayes_given_smoothed(data, target, {f: v for f, v in given.items() if v}, alpha)
+
+
+@bayes_given_smoothed.mistake(
+    "adding the prior without its log",
+    "You start each log score at the prior itself. It is a factor like the others, so start at "
+    "its log.",
+    section="Logarithms from scratch",
+)
+def _(data, target, given, alpha):
+    priors = data[target].value_counts(normalize=True)
+    right = solution.bayes_given_smoothed(data, target, given, alpha)
+    return normalised({c: p * np.exp(priors[c]) / priors[c] for c, p in right.items()})
+
+
+@bayes_given_smoothed.mistake(
+    "math.log of 0",
+    "A likelihood is 0 here, and `math.log(0)` is an error. Use `np.log`, which gives `-inf`.",
+    section="Logarithms from scratch",
+)
+def _(data, target, given, alpha):
+    for score in scored(data, target, given, laplace(alpha)).values():
+        if not score:
+            raise ValueError("math domain error")
+    return solution.bayes_given_smoothed(data, target, given, alpha)
 
 
 mean_log_probability = Exercise(
@@ -602,6 +764,42 @@ def _(posteriors, actual):
 )
 def _(posteriors, actual):
     return np.mean([np.log(row[truth]) for row, truth in zip(posteriors, actual) if row[truth]])
+
+
+@mean_log_probability.mistake(
+    "forgetting the logs",
+    "That is the average of the probabilities themselves. Take the log of each first.",
+)
+def _(posteriors, actual):
+    return np.mean([row[truth] for row, truth in zip(posteriors, actual)])
+
+
+@mean_log_probability.mistake(
+    "base-10 logs",
+    "Those are base-10 logs. Use the natural log, `np.log`.",
+)
+def _(posteriors, actual):
+    return solution.mean_log_probability(posteriors, actual) / np.log(10)
+
+
+@mean_log_probability.mistake(
+    "math.log of 0",
+    "The truth was given a probability of 0, and `math.log(0)` is an error. Use `np.log`, which "
+    "gives `-inf`.",
+)
+def _(posteriors, actual):
+    return np.mean([math.log(row[truth]) for row, truth in zip(posteriors, actual)])
+
+
+@mean_log_probability.mistake(
+    "any zero for the truth's",
+    "A 0 for a class that didn't happen does no harm. Look only at the probability of the true "
+    "class.",
+)
+def _(posteriors, actual):
+    if any(0 in row.values() for row in posteriors):
+        return -math.inf
+    return solution.mean_log_probability(posteriors, actual)
 
 
 library_posteriors = Exercise(
@@ -682,3 +880,24 @@ def _(data, target, newcomers, wanted, alpha):
     classes = sorted(set(data[target]))
     columns = [solution.library_posteriors(data, target, newcomers, c, alpha) for c in classes]
     return np.transpose(columns)
+
+
+@library_posteriors.mistake(
+    "classes in the table's order",
+    "You seem to take the classes in the order in which the table shows them. The columns of "
+    "`predict_proba` follow `model.classes_`, which is sorted.",
+)
+def _(data, target, newcomers, wanted, alpha):
+    taken = sorted(set(data[target]))[list(data[target].unique()).index(wanted)]
+    return solution.library_posteriors(data, target, newcomers, taken, alpha)
+
+
+@library_posteriors.mistake(
+    "columns in another order",
+    "The newcomers' columns are in a different order from those that the encoder learnt. Pick "
+    "the columns of both tables with one list of features.",
+)
+def _(data, target, newcomers, wanted, alpha):
+    if list(newcomers) != list(data.columns.drop(target)):
+        raise ValueError("The feature names should match those that were passed during fit.")
+    return solution.library_posteriors(data, target, newcomers, wanted, alpha)

@@ -66,6 +66,8 @@ def two_test_mosaics(crowds: dict[str, tuple[float, float]]) -> None:
         axes.set_xticks([(1 - one) / 2, 1 - one / 2], ["−", "+"])
         axes.set(xlabel="first test", xlim=(0, 1), ylim=(0, 1))
         axes.set_title(f"{name}\n{heights[0]:.1%} after −, {heights[1]:.1%} after +", size=10)
-        findings.append(f"{name}, {heights[0]:.1%} after a negative, {heights[1]:.1%} otherwise")
+        findings.append(
+            f"{name}, {heights[0]:.1%} after a negative, {heights[1]:.1%} after a positive"
+        )
     panels[0].set_ylabel("second test + (orange)")
     show(f"The chance of a positive second test: {'; '.join(findings)}.")
