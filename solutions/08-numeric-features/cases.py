@@ -1,5 +1,7 @@
 """Cases, hints and known mistakes for unit 08."""
 
+from itertools import takewhile
+
 import numpy as np
 import pandas as pd
 
@@ -97,6 +99,24 @@ def _(values, edges):
     return [((values >= a) & (values <= b)).mean() / (b - a) for a, b in zip(edges, edges[1:])]
 
 
+@density_heights.mistake(
+    "counts for probabilities",
+    "Those are the bins' counts. Divide each by the number of values to get a share, and then "
+    "by its bin's width.",
+)
+def _(values, edges):
+    return np.histogram(values, edges)[0]
+
+
+@density_heights.mistake(
+    "multiplying by the width",
+    "You multiply each share by its width. The share is the bar's area, so divide it by the "
+    "width to get the height.",
+)
+def _(values, edges):
+    return np.histogram(values, edges)[0] / len(values) * np.diff(edges)
+
+
 gaussian_log_density = Exercise(
     "gaussian_log_density",
     section="The Gaussian",
@@ -171,6 +191,48 @@ def _(x, mean, variance):
 )
 def _(x, mean, variance):
     return np.log(density(x, mean, variance))
+
+
+@gaussian_log_density.mistake(
+    "losing the square root",
+    "The front of the formula has a square root, so subtract only *half* of the log of `2 * pi "
+    "* variance`.",
+)
+def _(x, mean, variance):
+    return -((x - mean) ** 2) / (2 * variance) - np.log(2 * np.pi * variance)
+
+
+@gaussian_log_density.mistake(
+    "a wrong sign",
+    "The formula *divides* by the square root, so its log is subtracted, not added.",
+)
+def _(x, mean, variance):
+    return -((x - mean) ** 2) / (2 * variance) + np.log(2 * np.pi * variance) / 2
+
+
+@gaussian_log_density.mistake(
+    "a wrong sign",
+    "Your answer grows as `x` moves away from the mean. Keep the minus sign that is inside the "
+    "`exp`.",
+)
+def _(x, mean, variance):
+    return (x - mean) ** 2 / (2 * variance) - np.log(2 * np.pi * variance) / 2
+
+
+@gaussian_log_density.mistake(
+    "losing the 2",
+    "Divide the squared deviation by *twice* the variance.",
+)
+def _(x, mean, variance):
+    return -((x - mean) ** 2) / variance - np.log(2 * np.pi * variance) / 2
+
+
+@gaussian_log_density.mistake(
+    "logs to base 10",
+    "Only the natural log undoes `exp`. Use `np.log`, not `np.log10`.",
+)
+def _(x, mean, variance):
+    return -((x - mean) ** 2) / (2 * variance) - np.log10(2 * np.pi * variance) / 2
 
 
 fit_gaussians = Exercise(
@@ -268,6 +330,35 @@ def _(X, y, var_smoothing):
     return y.value_counts(), *solution.fit_gaussians(X, y, var_smoothing)[1:]
 
 
+@fit_gaussians.mistake(
+    "variance over n - 1",
+    "Your classes' variances are over n - 1. Pass `ddof=0` to their `var` too.",
+    section="Two numbers for a hump",
+)
+def _(X, y, var_smoothing):
+    return fitted(X, y, X.groupby(y).var() + var_smoothing * X.var(ddof=0).max())
+
+
+@fit_gaussians.mistake(
+    "smoothing from within the classes",
+    "You take the largest variance within a class. Take it from the whole columns of `X`, "
+    "before any grouping.",
+)
+def _(X, y, var_smoothing):
+    variances = X.groupby(y).var(ddof=0)
+    return fitted(X, y, variances + var_smoothing * variances.max(axis=None))
+
+
+@fit_gaussians.mistake(
+    "tables on their sides",
+    "Your tables have a row for each feature. They need a row for each class: `.T` swaps a "
+    "table's rows and columns.",
+)
+def _(X, y, var_smoothing):
+    priors, means, variances = solution.fit_gaussians(X, y, var_smoothing)
+    return priors, means.T, variances.T
+
+
 bayes_given_gaussian = Exercise(
     "bayes_given_gaussian",
     section="A density as a likelihood",
@@ -303,7 +394,9 @@ def _(rng):
 
 @bayes_given_gaussian.cases("a measurement that is NaN", points=1, count=2)
 def _(rng):
-    return flower(rng, 2, torn=1)
+    """The NaN is never last, so that stopping at it loses a measurement."""
+    case = flower(rng, 2, torn=1)
+    return None if np.isnan(list(case["given"].values())[-1]) else case
 
 
 @bayes_given_gaussian.cases("no measurements", points=0.5, count=2)
@@ -393,6 +486,54 @@ def _(priors, means, variances, given):
     return scores / scores.sum()
 
 
+@bayes_given_gaussian.mistake(
+    "the prior without its log",
+    "You add the prior itself to the log densities. Start each log score at the *log* of the "
+    "prior.",
+)
+def _(priors, means, variances, given):
+    return solution.bayes_given_gaussian(np.exp(priors), means, variances, given)
+
+
+@bayes_given_gaussian.mistake(
+    "forgetting to normalise",
+    "Your best class has exactly 1, so you have shifted and taken `exp`. One step is left: "
+    "divide by the total.",
+)
+def _(priors, means, variances, given):
+    answer = pd.Series(solution.bayes_given_gaussian(priors, means, variances, given))
+    return answer / answer.max()
+
+
+@bayes_given_gaussian.mistake(
+    "a root too many",
+    "You take the root of each variance. `gaussian_log_density` wants the variance itself.",
+    section="The Gaussian",
+)
+def _(priors, means, variances, given):
+    return solution.bayes_given_gaussian(priors, means, variances**0.5, given)
+
+
+@bayes_given_gaussian.mistake(
+    "only the last feature",
+    "Only the last measurement counts in your answer. Add each log density to the score so far, "
+    "with `+=`.",
+)
+def _(priors, means, variances, given):
+    known = [(name, value) for name, value in given.items() if not np.isnan(value)]
+    return solution.bayes_given_gaussian(priors, means, variances, dict(known[-1:]))
+
+
+@bayes_given_gaussian.mistake(
+    "stopping at a blank",
+    "You lose the measurements that come after a NaN. Skip that one and carry on: `continue`, "
+    "not `break`.",
+)
+def _(priors, means, variances, given):
+    before = takewhile(lambda item: not np.isnan(item[1]), given.items())
+    return solution.bayes_given_gaussian(priors, means, variances, dict(before))
+
+
 winning_stretches = Exercise(
     "winning_stretches",
     section="A density as a likelihood",
@@ -445,8 +586,8 @@ def without_repeats(winners):
 
 @winning_stretches.mistake(
     "base-rate neglect",
-    "You pick the class with the highest density. Include the priors: a common class pushes the "
-    "boundary into a rare one's ground.",
+    "Your winners are those with the highest density. Add the *log* of each prior: a common class "
+    "pushes the boundary into a rare one's ground.",
 )
 def _(priors, means, variances, points):
     return solution.winning_stretches(dict.fromkeys(priors, 1), means, variances, points)
@@ -487,6 +628,27 @@ def _(priors, means, variances, points):
     return without_repeats(
         [max(priors, key=lambda c: priors[c] * density(x, means[c], variances[c])) for x in points]
     )
+
+
+@winning_stretches.mistake(
+    "the prior without its log",
+    "You add the prior itself to the log density. Add its log.",
+)
+def _(priors, means, variances, points):
+    raised = {name: np.exp(prior) for name, prior in priors.items()}
+    return solution.winning_stretches(raised, means, variances, points)
+
+
+@winning_stretches.mistake(
+    "multiplying logs",
+    "You multiply the log density by the prior. In logs, multiplying becomes adding: log prior "
+    "plus log density.",
+)
+def _(priors, means, variances, points):
+    def score(name, x):
+        return priors[name] * solution.gaussian_log_density(x, means[name], variances[name])
+
+    return without_repeats([max(priors, key=lambda name: score(name, x)) for x in points])
 
 
 accuracy_by_feature = Exercise(
@@ -544,3 +706,12 @@ def _(X_train, y_train, X_test, y_test):
     from sklearn.naive_bayes import GaussianNB
 
     return dict.fromkeys(X_train, GaussianNB().fit(X_train, y_train).score(X_test, y_test))
+
+
+@accuracy_by_feature.mistake(
+    "counts for probabilities",
+    "Those are the numbers of rows that are right. Accuracy is their share of the held-out rows.",
+)
+def _(X_train, y_train, X_test, y_test):
+    right = solution.accuracy_by_feature(X_train, y_train, X_test, y_test)
+    return {column: share * len(y_test) for column, share in right.items()}

@@ -7,7 +7,7 @@ import pandas as pd
 import torch
 from pomegranate.bayes_classifier import BayesClassifier
 from pomegranate.bayesian_network import BayesianNetwork
-from pomegranate.distributions import Categorical, Normal
+from pomegranate.distributions import Categorical, IndependentComponents, Normal
 
 from bayes_course.checking.authoring import Exercise, solution
 
@@ -140,6 +140,17 @@ def _(data, categories):
     return solution.encode_table(data.dropna(), categories)
 
 
+@encode_table.mistake(
+    "a code for a blank",
+    "A blank category has become -1, as it does in pandas' own codes. It should stay NaN, and "
+    "`map` leaves it so.",
+)
+def _(data, categories):
+    coded = solution.encode_table(data, categories)
+    words = torch.tensor([column in categories for column in data])
+    return torch.where(coded.isnan() & words, -1.0, coded)
+
+
 fit_measurements = Exercise(
     "fit_measurements",
     section="The default that is not naive",
@@ -169,9 +180,14 @@ def _(rng):
     return measured(rng, rng.permutation([4, 5, 4, 6][: rng.integers(3, 5)]), 2)
 
 
-@fit_measurements.cases("one column, or three", points=1, count=2)
+@fit_measurements.cases("one column", points=0.5, count=2)
 def _(rng):
-    return measured(rng, rng.permutation([5, 7]), rng.choice([1, 3]))
+    return measured(rng, rng.permutation([5, 7]), 1)
+
+
+@fit_measurements.cases("three columns", points=0.5, count=2)
+def _(rng):
+    return measured(rng, rng.permutation([5, 7]), 3)
 
 
 @fit_measurements.mistake(
@@ -205,11 +221,32 @@ def _(X, y):
 
 @fit_measurements.mistake(
     "model not fitted",
-    "Your model can't answer. Did you call `fit(X, y)` on it before returning it?",
+    "pomegranate raises this kind of error when a model is not fitted, or is fitted on the wrong "
+    "things. Did you call `fit(X, y)`, in that order, before returning it?",
     section="One distribution for each class",
 )
 def _(X, y):
     return BayesClassifier([Normal(covariance_type="diag") for _ in np.unique(y)])
+
+
+@fit_measurements.mistake(
+    "always three classes",
+    "pomegranate raises this kind of error when a class has no rows. Have you made three "
+    "distributions, whatever `y` holds? Make one for each value in `np.unique(y)`.",
+    section="One distribution for each class",
+)
+def _(X, y):
+    return BayesClassifier([Normal(covariance_type="diag") for _ in range(3)]).fit(X, y)
+
+
+@fit_measurements.mistake(
+    "one distribution for each column",
+    "Have you made a distribution for each column of `X`? A `BayesClassifier` needs one for "
+    "each *class*, and each of those covers all of the columns.",
+    section="One distribution for each class",
+)
+def _(X, y):
+    return BayesClassifier([Normal(covariance_type="diag") for _ in X.T]).fit(X, y)
 
 
 fit_in_batches = Exercise(
@@ -294,6 +331,35 @@ def _(batches, k, alpha):
     model = summarised(batches, pseudocount=alpha)
     model.from_summaries()
     return model
+
+
+@fit_in_batches.mistake(
+    "one part shared by the classes",
+    "Every row gets the base rate, because your classes share one `Categorical`: `[part] * 2` "
+    "repeats the same object. Make a new one for each class.",
+    section="One distribution for each class",
+)
+def _(batches, k, alpha):
+    model = BayesClassifier([Categorical(n_categories=k, pseudocount=alpha)] * 2)
+    return model.fit(*map(np.concatenate, zip(*batches)))
+
+
+@fit_in_batches.mistake(
+    "alpha fixed at 1",
+    "You always smooth by 1. Pass on the `alpha` that you were given.",
+    section="A part for each column",
+)
+def _(batches, k, alpha):
+    return solution.fit_in_batches(batches, k, 1.0)
+
+
+@fit_in_batches.mistake(
+    "nothing returned",
+    "Your function returned None. `from_summaries` changes the model and returns nothing, so "
+    "end with `return model` on a line of its own.",
+)
+def _(batches, k, alpha):
+    return None
 
 
 fit_mixed_model = Exercise(
@@ -387,6 +453,72 @@ def _(X, y, sizes, alpha):
     return solution.fit_mixed_model(X[complete], y[complete], sizes, alpha)
 
 
+@fit_mixed_model.mistake(
+    "decimal codes",
+    "A plain `Categorical` raises an `IndexError` when its codes are decimals. Have you used "
+    "one where a `CategoryColumn` belongs?",
+)
+def _(X, y, sizes, alpha):
+    raise IndexError
+
+
+@fit_mixed_model.mistake(
+    "an array for a tensor",
+    "`with_blanks` raises an `AttributeError` if it is given a NumPy array. Have you turned `X` "
+    "into a `float32` tensor first?",
+    section="Numbers only",
+)
+def _(X, y, sizes, alpha):
+    return X.isnan()
+
+
+@fit_mixed_model.mistake(
+    "a model that can't take blanks",
+    "Blanks need two things, and pomegranate raises an `AttributeError` if either is missing. "
+    'Pass `X` through `with_blanks`, and give each `Normal` `covariance_type="diag"`.',
+    section="Blanks on the form",
+)
+def _(X, y, sizes, alpha):
+    if np.isnan(X).any():
+        raise AttributeError
+    return solution.fit_mixed_model(X, y, sizes, alpha)
+
+
+@fit_mixed_model.mistake(
+    "no room for a code",
+    "Your model seems to have no room for one of the codes. Is there a distribution for *every* "
+    "class in `y`, and has each `CategoryColumn` been given `n_categories`?",
+    section="A part for each column",
+)
+def _(X, y, sizes, alpha):
+    if y.max() > 1:
+        raise ValueError
+    return solution.fit_mixed_model(X, y, sizes, alpha)
+
+
+@fit_mixed_model.mistake(
+    "guessing the number of categories",
+    "Your model seems to have guessed the number of categories from each class's own rows. Give "
+    "each `CategoryColumn` its `n_categories`, from `sizes`.",
+    section="A part for each column",
+)
+def _(X, y, sizes, alpha):
+    model = solution.fit_mixed_model(X, y, sizes, alpha)
+    classes = [
+        IndependentComponents(
+            [
+                type(part)(pseudocount=alpha) if size else Normal(covariance_type="diag")
+                for part, size in zip(parts.distributions, sizes)
+            ]
+        )
+        for parts in model.distributions
+    ]
+    rows = torch.tensor(X, dtype=torch.float32)
+    if rows.isnan().any():
+        rows = torch.masked.MaskedTensor(rows.nan_to_num(0), ~rows.isnan())
+    return BayesClassifier(classes).fit(rows, y)
+
+
 bayes_given_model = Exercise(
     "bayes_given_model",
     section="Blanks on the form",
@@ -467,9 +599,12 @@ def _(data, target, given, alpha):
 
 @bayes_given_model.mistake(
     "NaN left unmasked",
-    "NaN went into the model, so NaN came out. Pass the encoded row through `with_blanks`.",
+    "It goes wrong when `given` leaves a feature out. pomegranate can't take a bare NaN: have you "
+    "passed the encoded row through `with_blanks`?",
 )
 def _(data, target, given, alpha):
+    if "nest" not in given:
+        raise ValueError  # a NaN is not a valid code
     answer = solution.bayes_given_model(data, target, given, alpha)
     return answer if len(given) == 2 else dict.fromkeys(answer, np.nan)
 
@@ -489,6 +624,35 @@ def _(data, target, given, alpha):
 )
 def _(data, target, given, alpha):
     return solution.bayes_given_model(data.dropna(), target, given, alpha)
+
+
+@bayes_given_model.mistake(
+    "alpha fixed at 1",
+    "You always smooth by 1. Pass on the `alpha` that you were given.",
+    section="A part for each column",
+)
+def _(data, target, given, alpha):
+    return solution.bayes_given_model(data, target, given, 1.0)
+
+
+@bayes_given_model.mistake(
+    "codes for classes",
+    "Your keys are the classes' codes. Label the answer with the values of `target`.",
+    section="Numbers only",
+)
+def _(data, target, given, alpha):
+    answer = solution.bayes_given_model(data, target, given, alpha)
+    return dict(enumerate(answer[name] for name in sorted(answer)))
+
+
+@bayes_given_model.mistake(
+    "a blank as a category",
+    "A blank is NaN, which can't be sorted among words. Is one in your list of categories? Use "
+    "`dropna()` before `unique()`.",
+)
+def _(data, target, given, alpha):
+    sorted(data["nest"].unique())
+    return solution.bayes_given_model(data, target, given, alpha)
 
 
 fit_network = Exercise(
@@ -579,3 +743,32 @@ def _(data, parents):
     names = list(parents)
     structure = [tuple(names.index(parent) for parent in parents[name]) for name in names]
     return BayesianNetwork(structure=structure).fit(torch.tensor(data.to_numpy()))
+
+
+@fit_network.mistake(
+    "lists for tuples",
+    "pomegranate raises a `TypeError` if a column's parents are in a list. Have you turned each "
+    "list of positions into a `tuple`?",
+)
+def _(data, parents):
+    raise TypeError
+
+
+@fit_network.mistake(
+    "a DataFrame for a tensor",
+    "pomegranate raises an `AttributeError` if it is given a DataFrame. Have you fitted on "
+    "`torch.tensor(data.to_numpy())`?",
+    section="Numbers only",
+)
+def _(data, parents):
+    raise AttributeError
+
+
+@fit_network.mistake(
+    "network not fitted on codes",
+    "pomegranate raises a `ValueError` if a network is not fitted, is fitted on decimals, or "
+    "has a structure that doesn't suit the table. Check those three. The codes must stay whole "
+    "numbers, so no `float32` here.",
+)
+def _(data, parents):
+    raise ValueError

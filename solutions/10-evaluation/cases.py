@@ -95,6 +95,35 @@ def _(actual, predicted, positive):
     return solution.confusion_counts(actual, predicted, positive) | {"TN": matching}
 
 
+@confusion_counts.mistake(
+    "shares for counts",
+    "Those are shares of the rows. Count them: `sum`, not `mean`.",
+)
+def _(actual, predicted, positive):
+    right = solution.confusion_counts(actual, predicted, positive)
+    return {key: count / len(actual) for key, count in right.items()}
+
+
+@confusion_counts.mistake(
+    "an empty cell left out",
+    "A cell with no rows is missing from your dict. Start all four counts at 0.",
+)
+def _(actual, predicted, positive):
+    right = solution.confusion_counts(actual, predicted, positive)
+    return {key: count for key, count in right.items() if count}
+
+
+@confusion_counts.mistake(
+    "true negatives that must match",
+    "You count one negative class taken for another as a false negative. No positive row was "
+    "missed there, so it is a true negative.",
+)
+def _(actual, predicted, positive):
+    right = solution.confusion_counts(actual, predicted, positive)
+    mixed = ((actual != predicted) & (actual != positive) & (predicted != positive)).sum()
+    return right | {"TN": right["TN"] - mixed, "FN": right["FN"] + mixed}
+
+
 bayes_given_flagged = Exercise(
     "bayes_given_flagged",
     section="Out of what?",
@@ -191,6 +220,35 @@ def _(actual, probabilities, cutoff):
     return {key: np.nan_to_num(value) for key, value in right.items()}
 
 
+@bayes_given_flagged.mistake(
+    "ignoring the cutoff",
+    "You always cut at 0.5. Use the `cutoff` that you were given.",
+    section="At what cutoff?",
+)
+def _(actual, probabilities, cutoff):
+    return solution.bayes_given_flagged(actual, probabilities, 0.5)
+
+
+@bayes_given_flagged.mistake(
+    "the complement of the condition",
+    "Your `risk_if_cleared` is 1 minus the precision, which is still about the flagged rows. "
+    "Keep the rows that are *not* flagged, and find the share of positives.",
+)
+def _(actual, probabilities, cutoff):
+    right = solution.bayes_given_flagged(actual, probabilities, cutoff)
+    return right | {"risk_if_cleared": 1 - right["precision"]}
+
+
+@bayes_given_flagged.mistake(
+    "the complement",
+    "Your `risk_if_cleared` is the share of the cleared rows that are negative. The risk is the "
+    "share that are positive.",
+)
+def _(actual, probabilities, cutoff):
+    right = solution.bayes_given_flagged(actual, probabilities, cutoff)
+    return right | {"risk_if_cleared": 1 - right["risk_if_cleared"]}
+
+
 cutoff_for_recall = Exercise(
     "cutoff_for_recall",
     section="At what cutoff?",
@@ -255,6 +313,46 @@ def _(actual, probabilities, target):
 def _(actual, probabilities, target):
     cutoff = solution.cutoff_for_recall(actual, probabilities, target)
     return (probabilities[actual] >= cutoff).mean()
+
+
+@cutoff_for_recall.mistake(
+    "above the cutoff only",
+    "Your cutoff is one place too low. A probability equal to the cutoff is flagged: use `>=`.",
+    section="Which mistakes?",
+)
+def _(actual, probabilities, target):
+    right = solution.cutoff_for_recall(actual, probabilities, target)
+    return max(probabilities[probabilities < right], default=None)
+
+
+@cutoff_for_recall.mistake(
+    "the first cutoff that works",
+    "You return the first cutoff that meets the target, but the probabilities are in no order. "
+    "Return the highest one that does.",
+)
+def _(actual, probabilities, target):
+    right = solution.cutoff_for_recall(actual, probabilities, target)
+    return probabilities[probabilities <= right][0]
+
+
+@cutoff_for_recall.mistake(
+    "transposed conditional",
+    "Your cutoff reaches the target in precision. Recall is out of the positive rows, not the "
+    "flagged ones.",
+    section="Out of what?",
+)
+def _(actual, probabilities, target):
+    enough = [p for p in probabilities if actual[probabilities >= p].mean() >= target]
+    return max(enough, default=None)
+
+
+@cutoff_for_recall.mistake(
+    "rounding down",
+    "Your cutoff catches one positive row too few. If the target is not a whole number of rows, "
+    "round *up*.",
+)
+def _(actual, probabilities, target):
+    return np.sort(probabilities[actual])[::-1][int(target * actual.sum()) - 1]
 
 
 auc_from_pairs = Exercise(
@@ -342,6 +440,25 @@ def _(actual, probabilities):
     return solution.auc_from_pairs(actual, probabilities) * pairs / len(actual)
 
 
+@auc_from_pairs.mistake(
+    "pairing with zip",
+    "`zip` pairs each positive row with just one negative row. You need every pair: one loop "
+    "inside another.",
+)
+def _(actual, probabilities):
+    pairs = zip(probabilities[actual], probabilities[~actual])
+    return np.mean([(p > n) + (p == n) / 2 for p, n in pairs])
+
+
+@auc_from_pairs.mistake(
+    "zero for no answer",
+    "With no pairs there is no answer. Return NaN: 0 would mean that every pair is in the wrong "
+    "order.",
+)
+def _(actual, probabilities):
+    return np.nan_to_num(solution.auc_from_pairs(actual, probabilities))
+
+
 draw_roc_curve = Exercise(
     "draw_roc_curve",
     section="And at every cutoff?",
@@ -359,10 +476,11 @@ draw_roc_curve = Exercise(
 @draw_roc_curve.observe
 def _(result, case):
     """The ends and corners of the curve. Points along a straight stretch add nothing to it."""
-    from bayes_course.checking.plots import curves
+    from bayes_course.checking.plots import axes_of, curves
 
-    points = set()
-    for curve in curves(result):
+    lines = axes_of(result).lines
+    points, in_order = set(), []
+    for i, curve in enumerate(curves(result)):
         xs, ys = [x for x, _ in curve], [y for _, y in curve]
         if len(curve) > 1:
             full_width, full_height = (max(v) - min(v) > 0.99 for v in (xs, ys))
@@ -370,6 +488,9 @@ def _(result, case):
             rule = (full_width and len(set(ys)) == 1) or (full_height and len(set(xs)) == 1)
             if diagonal or rule:
                 continue
+            if i < len(lines) and lines[i].get_linestyle() != "None":
+                path = [(round(x, 5), round(y, 5)) for x, y in curve if x == x and y == y]
+                in_order.append(sorted(path) in (path, path[::-1]))
         points |= {(round(x, 5), round(y, 5)) for x, y in curve if x == x and y == y}
     corners = []
     for x, y in sorted(points):
@@ -378,7 +499,8 @@ def _(result, case):
             if abs((x1 - x0) * (y - y0) - (y1 - y0) * (x - x0)) < 1e-4:
                 corners.pop()
         corners.append((x, y))
-    return {"corners of the curve": corners}
+    joined = "no line" if not in_order else "in order" if all(in_order) else "out of order"
+    return {"corners of the curve": corners, "joined": joined}
 
 
 @draw_roc_curve.cases("a tie between a positive and a negative row", points=4, count=3)
@@ -458,6 +580,25 @@ def _(actual, probabilities):
 def _(actual, probabilities):
     flagged = flags(probabilities)
     return plotted(flagged[:, ~actual].sum(axis=1), flagged[:, actual].sum(axis=1))
+
+
+@draw_roc_curve.mistake(
+    "points out of order",
+    "Your points are right, but the line doubles back. `ax.plot` joins them in the order given, "
+    "so after (0, 0) take the cutoffs from the highest to the lowest.",
+)
+def _(actual, probabilities):
+    return plotted(*rates(actual, np.roll(flags(probabilities)[::-1], 1, axis=0)))
+
+
+@draw_roc_curve.mistake(
+    "points not joined",
+    "Your points are right. Join them with a line, using `ax.plot`.",
+)
+def _(actual, probabilities):
+    ax = plotted(*rates(actual, flags(probabilities)))
+    ax.lines[0].set(linestyle="None", marker="o")
+    return ax
 
 
 out_of_fold_rates = Exercise(
@@ -554,3 +695,22 @@ def _(groups, actual, folds):
 )
 def _(groups, actual, folds):
     return looked_up(groups, actual, folds[:, None] != folds, np.nan)
+
+
+@out_of_fold_rates.mistake(
+    "zero for no answer",
+    "You give 0 when no training row is in the group, as if such a loan could not default. Use "
+    "the share of positives among all of its training rows.",
+)
+def _(groups, actual, folds):
+    return looked_up(groups, actual, folds[:, None] != folds, 0.0)
+
+
+@out_of_fold_rates.mistake(
+    "joint for conditional",
+    "You divide by all the training rows. Divide by those in the row's group.",
+)
+def _(groups, actual, folds):
+    shares = solution.out_of_fold_rates(groups, actual, folds)
+    sizes = [(groups[folds != fold] == group).mean() for group, fold in zip(groups, folds)]
+    return [share * (size or 1) for share, size in zip(shares, sizes)]

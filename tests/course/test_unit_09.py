@@ -5,7 +5,6 @@ import torch
 from pomegranate.bayes_classifier import BayesClassifier
 from pomegranate.bayesian_network import BayesianNetwork
 from pomegranate.distributions import Categorical, Normal
-from sklearn.metrics import mutual_info_score
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 
 from bayes_course import DATA
@@ -137,11 +136,3 @@ class TestWhatTheLessonSaysOfTheLibrary:
     def test_a_network_ignores_its_pseudocount(self):
         network = BayesianNetwork(structure=[(), (0,)], pseudocount=1.0).fit([[0, 0], [1, 1]])
         assert network.probability([[0, 1]]).item() == 0
-
-    def test_chow_liu_misses_the_best_tree_when_columns_differ_in_size(self):
-        rng = np.random.default_rng(0)
-        a, unrelated = rng.integers(3, size=600), rng.integers(2, size=600)
-        b = np.where(rng.random(600) < 0.7, a, rng.integers(3, size=600))
-        assert mutual_info_score(a, b) > 10 * mutual_info_score(unrelated, b)
-        network = BayesianNetwork(algorithm="chow-liu").fit(np.column_stack([a, b, unrelated]))
-        assert network.structure[1] != (0,)

@@ -86,6 +86,8 @@ DRAWINGS = {
     "axline": (lambda ax, x, y: (ax.plot(x, y), ax.axline((0, 0), slope=1)), True),
     "rules": (lambda ax, x, y: (ax.plot(x, y), ax.axhline(0.8), ax.axvline(0.1)), True),
     "shaded": (lambda ax, x, y: (ax.plot(x, y), ax.fill_between(x, y)), True),
+    "doubling back": (lambda ax, x, y: ax.plot([0, *x[:0:-1]], [0, *y[:0:-1]]), False),
+    "not joined": (lambda ax, x, y: (ax.scatter(x, y), ax.plot([0, 1], [0, 1])), False),
     "mirrored": (lambda ax, x, y: ax.plot(y, x), False),
     "only the diagonal": (lambda ax, x, y: ax.plot([0, 1], [0, 1]), False),
     "no start": (lambda ax, x, y: (ax.plot(x[1:], y[1:]), ax.plot([0, 1], [0, 1])), False),
