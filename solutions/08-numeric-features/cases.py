@@ -100,7 +100,7 @@ def _(values, edges):
 
 
 @density_heights.mistake(
-    "counts for probabilities",
+    "counts for densities",
     "Those are the bins' counts. Divide each by the number of values to get a share, and then "
     "by its bin's width.",
 )
@@ -211,7 +211,7 @@ def _(x, mean, variance):
 
 
 @gaussian_log_density.mistake(
-    "a wrong sign",
+    "losing the minus sign",
     "Your answer grows as `x` moves away from the mean. Keep the minus sign that is inside the "
     "`exp`.",
 )
@@ -331,7 +331,7 @@ def _(X, y, var_smoothing):
 
 
 @fit_gaussians.mistake(
-    "variance over n - 1",
+    "class variances over n - 1",
     "Your classes' variances are over n - 1. Pass `ddof=0` to their `var` too.",
     section="Two numbers for a hump",
 )
@@ -496,7 +496,7 @@ def _(priors, means, variances, given):
 
 
 @bayes_given_gaussian.mistake(
-    "forgetting to normalise",
+    "stopping after the shift",
     "Your best class has exactly 1, so you have shifted and taken `exp`. One step is left: "
     "divide by the total.",
 )

@@ -646,7 +646,7 @@ def _(data, target, given, alpha):
 
 
 @bayes_given_model.mistake(
-    "a blank as a category",
+    "sorting a blank",
     "A blank is NaN, which can't be sorted among words. Is one in your list of categories? Use "
     "`dropna()` before `unique()`.",
 )

@@ -114,7 +114,7 @@ def _(actual, predicted, positive):
 
 
 @confusion_counts.mistake(
-    "true negatives that must match",
+    "a mix-up of negatives as a miss",
     "You count one negative class taken for another as a false negative. No positive row was "
     "missed there, so it is a true negative.",
 )
@@ -556,18 +556,20 @@ def _(actual, probabilities):
     return plotted(*rates(actual, flags(probabilities)[:-1]))
 
 
-ONE_STEP = (
+@draw_roc_curve.mistake(
+    "splitting a tie",
     "You take one step for each row, but no cutoff can part rows with equal probabilities. Loop "
-    "over the distinct probabilities, so that a tie makes one slanting step."
+    "over the distinct probabilities, so that a tie makes one slanting step.",
 )
-
-
-@draw_roc_curve.mistake("splitting a tie", ONE_STEP)
 def _(actual, probabilities):
     return plotted(*rates(actual, flags(probabilities - 1e-9 * np.arange(len(actual)))))
 
 
-@draw_roc_curve.mistake("splitting a tie", ONE_STEP)  # the tied rows in the other order
+@draw_roc_curve.mistake(
+    "splitting a tie the other way",
+    "Your curve turns a corner at a tie. Rows with equal probabilities are flagged together, in "
+    "one slanting step: loop over the distinct probabilities, not over the rows.",
+)
 def _(actual, probabilities):
     return plotted(*rates(actual, flags(probabilities + 1e-9 * np.arange(len(actual)))))
 
