@@ -99,6 +99,7 @@ def test_the_exchange_from_release_to_feedback(root, tmp_path):
     mark_by_hand(root, student, 2, "Nearly.")
     assert "Graded 0; 1 unchanged" in run(root, "grade").stdout
     assert grades(root)[student]["submitted"].endswith("+00:00")
+    assert grades(root)[student]["note"] == ""
     nbgrader(root, "generate_feedback", UNIT, "--force")
     nbgrader(root, "release_feedback", UNIT)
     nbgrader(home, "fetch_feedback", UNIT)

@@ -159,3 +159,15 @@ def test_a_mistake_in_the_configuration_is_named(root, line, words):
     configure(root, line)
     with pytest.raises(CourseError, match=words):
         grade(root)
+
+
+def test_a_rosters_time_does_not_excuse_a_later_resubmission(root, capsys):
+    configure(root, 'c.Deadlines.due = {"01": "2027-03-01 17:00"}')
+    configure(root, 'c.Deadlines.extensions = {"01": {"adda": "waived"}}')
+    sheet = (
+        hand_in(root.parent, {"times.csv": b"id,submitted\nada,2027-03-01 16:00\n"}) / "times.csv"
+    )
+    hand(root, notebook())
+    assert grade(root, roster=sheet)["ada"]["status"] == "graded"
+    assert hand(root, notebook(name="later"))["status"] == "review"
+    assert "match no `student` in grades.csv:\n  adda" in capsys.readouterr().out

@@ -15,7 +15,7 @@ LMS = {
     "canvas": {
         "files": [f"müllerzoë_101_9001_{FILE}", f"李明_LATE_102_9002_{FILE[:-6]}-1.ipynb"],
         "students": ["101", "102"],
-        "sheet": "Student,ID,SIS Login ID,Section,Quiz (7),Conditional probability (12),Final Score\n"
+        "sheet": "Student,ID,SIS Login ID,Section,Quiz (7),Conditional probability (12),Final\n"
         ",,,,,Manual Posting,\n"
         "    Points Possible,,,,5.00,46.00,(read only)\n"
         '"Müller, Zoë",101,zm1,A,4.00,{},80\n'
@@ -45,7 +45,7 @@ LMS = {
         ],
         "extra": {"Week_1_ming_attempt_2026-06-11-09-00-00.txt": "Name: 李 明 (ming)\n".encode()},
         "students": ["z_muller", "ming"],
-        "sheet": '"Last Name"\t"First Name"\t"Username"\t"Week_1 [Total Pts: 46 Score] |1672899"\r\n'
+        "sheet": '"Last Name"\t"First Name"\t"Username"\t"Week_1 [Total Pts: 46 Score] |16728"\r\n'
         '"Müller"\t"Zoë"\t"z_muller"\t"{}"\r\n"李"\t"明"\t"ming"\t"{}"\r\n'
         '"Absent"\t"Al"\t"al"\t""\r\n',
         "encoding": "utf-16",

@@ -55,11 +55,12 @@ class Code:
                 if (key := (used, moment, used in user.calls)) not in seen:
                     seen.add(key)
                     waiting += [p for p in self._sources(*key) if p not in needed]
-        order = sorted(needed, key=lambda p: (not self.statements[p].imports, p))
+        order = sorted(needed)
+        imports = dict.fromkeys(s.source for p in order if (s := self.statements[p]).imports)
         written = [self.statements[p] for p in self._touching[name]]
         return Answer(
             self.statements[at],
-            [self.statements[p].source for p in order],
+            [*imports, *(s.source for p in order if not (s := self.statements[p]).imports)],
             frozenset(needed),
             frozenset(n for p in needed for n in self.statements[p].defines) - {name},
             len({s.shape for s in written if name in s.defines and not s.stub}),

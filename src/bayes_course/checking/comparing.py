@@ -27,10 +27,11 @@ def difference(got: Any, want: Any, close: Close, at: str = "") -> str | None:
         pairs = [(f"{at}[{i}]", *pair) for i, pair in enumerate(zip(got, want, strict=True))]
     elif isinstance(want, dict):
         theirs, ours = _entries(got), _entries(want)
+        row = "Row " * ("table" in want)
         if missing := [key for key in ours if key not in theirs]:
-            return f"{missing[0]!r} is missing{where}."
+            return f"{row}{missing[0]!r} is missing{where}."
         if extra := [key for key in theirs if key not in ours]:
-            return f"{extra[0]!r} should not be there{where}."
+            return f"{row}{extra[0]!r} should not be there{where}."
         if len(_pairs(got)) != len(_pairs(want)):
             return f"A label appears more than once{where}."
         pairs = [(f"{at}[{key!r}]", theirs[key], item) for key, item in ours.items()]
@@ -94,13 +95,14 @@ def written(value: Any) -> str:
         case float():
             return f"{value:.6g}"
         case list():
-            return f"[{', '.join(map(written, value))}]"
+            items = [written(item) for item in value]
+            return "\n\n".join(items) if any("\n" in i for i in items) else f"[{', '.join(items)}]"
         case {"map": pairs} | {"series": pairs}:
             return "{" + ", ".join(f"{written(k)}: {written(v)}" for k, v in pairs) + "}"
         case {"table": rows}:
             return "\n".join(f"row {written(at)}: {written(row)}" for at, row in rows) or "no rows"
         case {"set": items}:
-            return "{" + written(items)[1:-1] + "}"
+            return "{" + written(items)[1:-1] + "}" if items else "set()"
         case {"other": name}:
             return f"<{name}>"
     return repr(value)

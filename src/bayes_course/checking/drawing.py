@@ -94,7 +94,8 @@ def _record(
 
 
 def _without_code(outcome: Outcome) -> Outcome:
-    return {key: outcome[key] for key in ("value", "error", "changed") if key in outcome}
+    kept = ("value", "error", "message", "changed")
+    return {key: outcome[key] for key in kept if key in outcome}
 
 
 def _weakness(suite: Suite, solution: Callable[..., Any], stub: Callable[..., Any]) -> str:

@@ -1,6 +1,7 @@
 """From what a function did on the cases to its points, and the name of its mistake."""
 
 import json
+import re
 from dataclasses import dataclass, field
 
 from .cases import Mistake, Outcome, Suite
@@ -45,9 +46,15 @@ def judge(suite: Suite, outcomes: list[Outcome]) -> Verdict:
     def fit(mistake: Mistake) -> tuple[int, set[int]]:
         """How well a known mistake predicts these answers, and which first failures it explains."""
         agreed = {i for i, o in enumerate(outcomes) if _same(o, mistake.outcomes[i], close)}
+        if all("error" in o for o in mistake.outcomes):  # any slip can raise a TypeError
+            agreed = {i for i in agreed if _gist(outcomes[i]) == _gist(mistake.outcomes[i])}
         predicted = {i for i, o in enumerate(mistake.outcomes) if not _same(o, right[i], close)}
         mostly = 2 * len(agreed & predicted) > len(predicted)
-        convincing = mostly and 2 * len(agreed & first) >= len(first) and predicted <= wrong
+        # The student may have dealt with a later edge case that the known mistake gets wrong.
+        refuted = any(
+            i <= max(first) or suite.cases[i].group == first_group for i in predicted - wrong
+        )
+        convincing = mostly and 2 * len(agreed & first) >= len(first) and not refuted
         return (len(agreed) if convincing else 0), agreed & first
 
     fits = [(*fit(mistake), mistake) for mistake in suite.mistakes]
@@ -65,3 +72,8 @@ def _same(outcome: Outcome, other: Outcome, close: Close) -> bool:
     if any(outcome.get(key) != other.get(key) for key in ("error", "changed")):
         return False
     return "error" in other or difference(outcome["value"], other["value"], close) is None
+
+
+def _gist(outcome: Outcome) -> str:
+    """An error's message, without the names and numbers that vary from one answer to another."""
+    return re.sub(r"'.*?'|\(.*?\)|\d+", "", outcome.get("message", ""))[:40]

@@ -8,6 +8,10 @@ from typing import Any
 from ..course import CourseError
 from ..files import digest
 
+MOST_CELLS = 1000
+MOST_TEXT = 1_000_000
+_PASTED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")  # as Colab keeps them
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -54,9 +58,14 @@ def read(content: bytes) -> Notebook:
         raise CourseError("the file is not a notebook") from error
     if not isinstance(cells := _dig(data, "cells"), list):
         raise CourseError("the file is not a notebook: it has no cells")
+    if len(cells) > MOST_CELLS:
+        raise CourseError(f"the notebook has more than {MOST_CELLS:,} cells")
     stamp = _dig(data, "metadata", "bayes_course")
     fields = (_text(_dig(stamp, key)) for key in ("unit", "edition", "untouched"))
-    return Notebook([_cell(cell) for cell in cells], *fields)
+    nb = Notebook([_cell(cell) for cell in cells], *fields)
+    if sum(len(cell.source) for cell in nb.cells) > MOST_TEXT:
+        raise CourseError(f"the notebook's cells hold more than {MOST_TEXT:,} characters")
+    return nb
 
 
 def is_worked_in(content: bytes) -> bool:
@@ -71,11 +80,12 @@ def _cell(cell: Any) -> Cell:
     labels = [_dig(cell, "id"), _dig(cell, "metadata", "nbgrader", "grade_id")]
     labels += tags if isinstance(tags, list) else []
     attachments = _dig(cell, "attachments")
+    source, pasted = _PASTED_PICTURE.subn("", _text(_dig(cell, "source")).replace("\r\n", "\n"))
     return Cell(
         _text(_dig(cell, "cell_type")),
-        _text(_dig(cell, "source")).replace("\r\n", "\n"),
+        source,
         frozenset(label for label in labels if isinstance(label, str)),
-        len(attachments) if isinstance(attachments, dict) else 0,
+        pasted + (len(attachments) if isinstance(attachments, dict) else 0),
     )
 
 

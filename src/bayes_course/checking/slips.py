@@ -28,7 +28,7 @@ _NUMBERS: list[tuple[str, Close, str]] = [
     (
         "the complement",
         lambda got, want: _near(got, 1 - want),
-        "Your answer is 1 minus the right one: it is the chance that the thing does not happen.",
+        "Your answer is 1 minus the right one: you have counted the other side.",
     ),
     (
         "rounding",

@@ -24,6 +24,7 @@ from .watchdog import MB, OUT_OF_MEMORY, TOO_MANY_FILES, Watchdog
 Pipes = tuple[IO[bytes], IO[bytes]]  # requests, replies
 Launch = Callable[[Path], contextlib.AbstractContextManager[Pipes]]
 LOADING = 4  # imports and other statements get this many times an answer's time
+CRASHED = "ended or crashed Python"
 RETRIES = 2  # statements that may be left out for hanging or crashing
 
 
@@ -45,10 +46,13 @@ class Runner(contextlib.ExitStack):
     def run(self, program: list[str], suite: Suite) -> Run:
         skipped: list[Outcome] = []
         while True:
+            used = self._watchdog is not None
             reached, run = self._attempt(program, suite)
             if not run.fault:
                 return Run(run.outcomes, "", skipped + run.skipped)
             self.restart()
+            if used and run.fault == CRASHED:  # perhaps by something that an earlier answer left
+                continue
             if reached >= len(program) or len(skipped) == RETRIES:
                 return Run([], run.fault, skipped)
             line = program[reached].split("\n")[0][:200]
@@ -83,7 +87,7 @@ class Runner(contextlib.ExitStack):
             self._requests.flush()
         for number in range(len(program) + 1):
             if self._replies.readline(16) != b"%d\n" % number:
-                return reached, Run(fault=watchdog.reason or "ended or crashed Python")
+                return reached, Run(fault=watchdog.reason or CRASHED)
             reached = number
         watchdog.allow(self._limits.seconds)
         limit = int(self._limits.output_mb * MB)
@@ -91,7 +95,7 @@ class Runner(contextlib.ExitStack):
         if len(line) >= limit:
             return reached, Run(fault="returned far more data than the exercise asks for")
         if not (run := _understood(line, len(suite.cases))):
-            return reached, Run(fault=watchdog.reason or "ended or crashed Python")
+            return reached, Run(fault=watchdog.reason or CRASHED)
         if any(outcome.get("error") == "MemoryError" for outcome in run.outcomes):
             return reached, Run(fault=OUT_OF_MEMORY)
         return reached, Run(fault=TOO_MANY_FILES) if watchdog.disk_is_full() else run

@@ -60,6 +60,10 @@ def grade(
     _say("In all: " + ", ".join(f"{n} {status}" for status, n in sorted(statuses.items())) + ".")
     review = [s for s in standings if s.status == "review"]
     _list("A person must look:", [f"{s.who}, {s.assignment}: {' '.join(s.doubts)}" for s in review])
+    known = {(s.assignment, s.student) for s in standings}
+    granted = [(u, who) for u, whose in classroom.deadlines.extensions.items() for who in whose]
+    unused = [f"{who}, {u}" for u, who in granted if (u, who) not in known]
+    _list("Extensions that match no `student` in grades.csv:", unused)
     if pending := sum(standing.pending for standing in standings):
         _say(f"\n{pending} written answers are pending: mark them with `bayes-course mark`.")
     _say(f"\nGrades: {classroom.folder / 'grades.csv'}\nReport: {classroom.folder / 'report.html'}")
@@ -88,10 +92,11 @@ def _take_in(classroom: Classroom, path: Path | None, sheet: Path | None, unit: 
         _list("Left out, as nobody's submission:", nobodys)
         units = units or {s.unit for s in taken} - {UNKNOWN}
     if listed:
-        units = units or {s.unit for s in intake.on_file(classroom)} - {UNKNOWN}
+        on_file = intake.on_file(classroom)
+        units = units or {s.unit for s in on_file} - {UNKNOWN}
         if len(units) > 1 and any(person.time for person in listed):
             raise CourseError("Say which unit the roster's times are for, with --unit.")
-        roster.remember(classroom, listed, sorted(units))
+        roster.remember(classroom, listed, units, on_file)
 
 
 def _bring_up_to_date(classroom: Classroom, pool: pools.Pool, warm: bool) -> list["Standing"]:

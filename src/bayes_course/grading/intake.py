@@ -21,6 +21,7 @@ from .uploads import Upload
 _MAY_BE_NOTEBOOK = re.compile(r"\.ipynb|\.json$|\.txt$|^[^.]*$", re.I)
 _COPY_NUMBER = re.compile(r"(?:\(|copy\s?|[-_ ]v?|attempt|v)(\d{1,3})\)?\.ipynb", re.I)
 _NOT_THEIR_WORK = {"attempts", "solutions", "checks", "lessons"}
+A_LESSON = "it is a lesson, not the exercises"
 _PLAIN = ("folder", "file")
 
 
@@ -36,6 +37,12 @@ class Candidate:
     @property
     def name(self) -> str:
         return "/".join(self.upload.parts)
+
+    @property
+    def damaged(self) -> bool:
+        """It was meant as the exercises' notebook, but can't be graded."""
+        named = ".ipynb" in self.upload.parts[-1].lower()
+        return named and self.problem not in ("", A_LESSON)
 
     @property
     def order(self) -> tuple[float, int, int, float]:
@@ -66,7 +73,7 @@ class Recogniser:
         sources = [cell.source for cell in nb.cells]
         text = "\n".join(sources)
         if re.search(r"^quiz\(\"\d\d/", text, re.M) and not nb.unit:
-            return Candidate(sender, upload, problem="it is a lesson, not the exercises")
+            return Candidate(sender, upload, problem=A_LESSON)
         if not (unit := self._by_functions(text, nb.unit)):
             problem = "it holds none of this course's exercises"
             return Candidate(sender, upload, self._by_name(upload), problem=problem)
@@ -138,15 +145,15 @@ def _choose_units(
     fallback = next(iter(units)) if len(units) == 1 else guess
     groups = defaultdict(list)
     for c in theirs:
-        damaged = ".ipynb" in c.upload.parts[-1].lower() and "lesson" not in c.problem
-        if c.unit in units and not c.problem or c.problem and (damaged or not units):
+        if c.damaged or not units or (c.unit in units and not c.problem):
             groups[c.unit or fallback].append(c)
     yield from (choose(group, unit) for unit, group in groups.items())
 
 
 def choose(attempts: list[Candidate], unit: str) -> tuple[Submission, Upload]:
     """The latest attempt that has work in it."""
-    good = [c for c in attempts if not c.problem]
+    if good := [c for c in attempts if not c.problem]:
+        attempts = [c for c in attempts if c.damaged or not c.problem]
     good = [c for c in good if c.worked_in] or good
     # Failing that, the most telling of the files: a notebook rather than a receipt.
     last = max(

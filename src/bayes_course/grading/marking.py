@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from ..checking.answers import Answer
 from ..checking.cases import Suite
 from ..checking.judging import Verdict, judge
@@ -17,7 +19,7 @@ from ..course import CourseError
 from ..files import digest
 from . import written
 from .hosts import Workshop
-from .repairs import Repaired, repair
+from .repairs import Repaired, TooLarge, repair
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,20 @@ def undecided(paper: Paper, reason: str, file_digest: str) -> Result:
 def mark(paper: Paper, nb: Notebook) -> Result:
     if paper.engine != engine():
         raise CourseError("A worker has another version of bayes-course. Install the same on all.")
+    try:
+        return _mark(paper, nb)
+    except (CourseError, OSError, psutil.Error):  # the machine's trouble, so no mark may follow
+        raise
+    except Exception as error:  # whatever a notebook does to us, the rest of the class goes on
+        reason = (
+            str(error)
+            if isinstance(error, TooLarge)
+            else f"Grading failed: {type(error).__name__}."
+        )
+        return undecided(paper, reason, digest([cell.source for cell in nb.cells]))
+
+
+def _mark(paper: Paper, nb: Notebook) -> Result:
     asked = _asked(paper, nb)
     found = repair(nb, paper.handout, [name for name in asked if name in paper.private])
     result = Result([], found.repairs, found.notes, [], _other_cells(nb, paper, asked))

@@ -23,7 +23,8 @@ def prepare(classroom: Classroom, unit: Unit, workshop: Workshop) -> Paper:
     private, public = ({n: Suite.from_json(text) for n, text in k.items()} for k in kept)
     questions, editions = steps.questions(nb), unit.editions()
     sources = [cell.source for cell in handout.cells]
-    stamp = files.digest(kept, sources, questions, editions, asdict(workshop.limits), engine())
+    limits = asdict(workshop.limits) | {"confined": None}  # which changes no honest mark
+    stamp = files.digest(kept, sources, questions, editions, limits, engine())
     return Paper(
         unit.name, handout, questions, editions, private, public, workshop, stamp, engine()
     )

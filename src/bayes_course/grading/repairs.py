@@ -10,6 +10,11 @@ from .written import positions
 
 # What editors and chat windows put in place of plain spaces and quotes.
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u2018\u2019", " \"\"''", "\u200b\ufeff")
+MOST_STATEMENTS = 2000
+
+
+class TooLarge(Exception):
+    pass
 
 
 @dataclass(frozen=True)
@@ -24,8 +29,12 @@ class Repaired:
 def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
     places = positions(nb, handout)
     repairs: list[str] = []
-    cells = [_as_code(nb, at, names, repairs) for at in range(len(nb.cells))]
+    written = (s for source in nb.code() for s in read_cell(source) if not s.stub)
+    absent = sorted(set(names) - {name for s in written for name in s.defines})
+    cells = [_as_code(nb, at, absent, repairs) for at in range(len(nb.cells))]
     code = Code(cells, provided=handout.code())
+    if len(code.statements) > MOST_STATEMENTS:
+        raise TooLarge(f"The notebook has more than {MOST_STATEMENTS:,} top-level statements.")
     answers, at_the_end = {}, {}
     for name in names:
         answer, at_the_end[name] = code.answer(name), code.answer(name, at_the_end=True)
@@ -65,15 +74,13 @@ def _is_prose(nb: Notebook, places: list[int | None], at: int) -> bool:
     return places[at] is not None and all(s.error for s in read_cell(nb.cells[at].source))
 
 
-def _as_code(nb: Notebook, at: int, names: list[str], repairs: list[str]) -> str:
+def _as_code(nb: Notebook, at: int, absent: list[str], repairs: list[str]) -> str:
     """A cell's code, if it has any. An answer in a cell of another type is code too."""
     cell = nb.cells[at]
     source = cell.source
     if cell.kind != "code":
         source = re.sub(r"^```\w*$", "", source, flags=re.M)
-        retyped = [n for n in names if re.search(rf"^def {n}\(", source, re.M)]
-        elsewhere = Code(nb.code()) if retyped else None
-        if not (elsewhere and any(not elsewhere.answer(name).attempted for name in retyped)):
+        if not (retyped := [n for n in absent if re.search(rf"^def {n}\(", source, re.M)]):
             return ""
         repairs.append(f"{retyped[0]} was in a {cell.kind[:20]} cell, and was read as code.")
     mended = source.translate(_TYPOGRAPHY).expandtabs(4)

@@ -62,8 +62,7 @@ def compute(classroom: Classroom, book: Gradebook, records: dict[Key, Record]) -
         by_unit[unit][key] = record
     standings = []
     for unit, theirs in sorted(by_unit.items()):
-        listed = roster.recall(classroom, unit)
-        people = roster.match(listed, {key: r.submission.sender for key, r in theirs.items()})
+        listed, people = roster.recall(classroom, unit, [r.submission for r in theirs.values()])
         here = [_standing(classroom, r, entered[r.key], people.get(k)) for k, r in theirs.items()]
         for standing in here:
             if listed and standing.record and standing.record.key[0] not in people:

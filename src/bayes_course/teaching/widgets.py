@@ -14,7 +14,11 @@ from . import look  # noqa: F401  (the first picture must already have the cours
 def slider(label: str, values: Sequence[Any], start: Any, text: str = "{}") -> ipywidgets.Widget:
     """A slider over `values`, each shown as `text.format(value)`. It starts nearest to `start`."""
     values = list(values)
-    start = start if isinstance(start, str) else min(values, key=lambda value: abs(value - start))
+    start = (
+        values[values.index(start)]
+        if start in values
+        else min(values, key=lambda v: abs(v - start))
+    )
     options = [(text.format(value), value) for value in values]
     widget = ipywidgets.SelectionSlider(description=label, options=options, value=start)
     widget.label = text.format(start)  # ipywidgets leaves it empty for the first option

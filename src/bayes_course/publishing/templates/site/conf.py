@@ -24,6 +24,7 @@ nb_ipywidgets_js: dict[str, Any] = {}
 
 html_theme = "sphinx_book_theme"
 html_theme_options = {
+    "navbar_persistent": [],
     "use_download_button": False,
     "use_fullscreen_button": False,
     "pygments_light_style": "a11y-high-contrast-light",
