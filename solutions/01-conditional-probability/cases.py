@@ -39,6 +39,11 @@ def matches(data, conditions):
     return mask
 
 
+def if_anyone(data, given, answer):
+    """A wrong answer from somebody who did remember the NaN."""
+    return answer if matches(data, given).any() else np.nan
+
+
 def first(conditions):
     return dict(list(conditions.items())[:1])
 
@@ -85,9 +90,17 @@ def _(rng):
 
 @bayes_given.cases("several columns in a dict", points=1)
 def _(rng):
-    data = table(rng, 14)
-    columns, cut = rng.permutation(3), rng.integers(1, 3)
-    return telling(data, some_row(rng, data, *columns[:cut]), some_row(rng, data, *columns[cut:]))
+    data = table(rng, 14).assign(day=rng.choice(["Monday", "Friday"], 14))
+    row = list(some_row(rng, data, 0, *rng.permutation([1, 2, 3])).items())
+    event, given = dict(row[:2]), dict(row[2:])
+    # Leaving out any one of the four columns must change the answer.
+    readings = [(part(event), given) for part in (first, last)]
+    readings += [(event, part(given)) for part in (first, last)]
+    right, *wrong = (
+        matches(data, e)[matches(data, g)].mean() for e, g in [(event, given), *readings]
+    )
+    if right not in wrong:
+        return telling(data, event, given)
 
 
 @bayes_given.cases("the same column in both dicts", points=0.5, count=3)
@@ -118,7 +131,7 @@ def _(rng):
     section="The order matters",
 )
 def _(data, event, given):
-    return solution.bayes_given(data, given, event)
+    return if_anyone(data, given, solution.bayes_given(data, given, event))
 
 
 @bayes_given.mistake(
@@ -129,7 +142,7 @@ def _(data, event, given):
     ),
 )
 def _(data, event, given):
-    return (matches(data, event) & matches(data, given)).mean()
+    return if_anyone(data, given, (matches(data, event) & matches(data, given)).mean())
 
 
 @bayes_given.mistake(
@@ -140,7 +153,7 @@ def _(data, event, given):
     ),
 )
 def _(data, event, given):
-    return matches(data, event).mean()
+    return if_anyone(data, given, matches(data, event).mean())
 
 
 @bayes_given.mistake(
@@ -149,7 +162,7 @@ def _(data, event, given):
     "fraction must match `given` too.",
 )
 def _(data, event, given):
-    return matches(data, event).sum() / matches(data, given).sum()
+    return if_anyone(data, given, matches(data, event).sum() / matches(data, given).sum())
 
 
 @bayes_given.mistake(
@@ -190,6 +203,34 @@ def _(data, event, given):
 )
 def _(data, event, given):
     return solution.bayes_given(data, event, given) if matches(data, given).any() else 0.0
+
+
+@bayes_given.mistake(
+    "only the last column of the condition",
+    "Only the last column of `given` has any effect. Each time round the loop, filter the rows "
+    "that you kept the time before, not the original table.",
+    section="More than one condition",
+)
+def _(data, event, given):
+    return solution.bayes_given(data, event, last(given))
+
+
+@bayes_given.mistake(
+    "only the last column of the event",
+    "Only the last column of `event` has any effect. A row must match them all, so each time "
+    "round the loop, filter the rows that you kept the time before.",
+    section="More than one condition",
+)
+def _(data, event, given):
+    return solution.bayes_given(data, last(event), given)
+
+
+@bayes_given.mistake(
+    "counts for probabilities",
+    "That is the number of rows that match both dicts. Divide it by the number that match `given`.",
+)
+def _(data, event, given):
+    return if_anyone(data, given, (matches(data, event) & matches(data, given)).sum())
 
 
 distribution_given = Exercise(
@@ -238,7 +279,10 @@ def _(rng):
     section="The order matters",
 )
 def _(data, column, given):
-    return {v: solution.bayes_given(data, given, {column: v}) for v in data[column].unique()}
+    return {
+        v: if_anyone(data, given, solution.bayes_given(data, given, {column: v}))
+        for v in data[column].unique()
+    }
 
 
 @distribution_given.mistake(
@@ -247,7 +291,10 @@ def _(data, column, given):
     "of rows that match `given`.",
 )
 def _(data, column, given):
-    return {v: matches(data, given | {column: v}).mean() for v in data[column].unique()}
+    return {
+        v: if_anyone(data, given, matches(data, given | {column: v}).mean())
+        for v in data[column].unique()
+    }
 
 
 @distribution_given.mistake(
@@ -256,7 +303,10 @@ def _(data, column, given):
     section="Probability is counting",
 )
 def _(data, column, given):
-    return {v: matches(data, given | {column: v}).sum() for v in data[column].unique()}
+    return {
+        v: if_anyone(data, given, matches(data, given | {column: v}).sum())
+        for v in data[column].unique()
+    }
 
 
 @distribution_given.mistake(
@@ -266,6 +316,26 @@ def _(data, column, given):
 )
 def _(data, column, given):
     return data[matches(data, given)][column].value_counts(normalize=True)
+
+
+@distribution_given.mistake(
+    "ignoring the condition",
+    "Those are the shares in the whole table. Take the list of values from the whole table, but "
+    "count within the rows that match `given`.",
+)
+def _(data, column, given):
+    whole = solution.distribution_given(data, column, {})
+    return {v: if_anyone(data, given, p) for v, p in whole.items()}
+
+
+@distribution_given.mistake(
+    "zero for no answer",
+    "No row matches `given`, so every entry is 0 out of 0, which has no answer. Make each one "
+    '`float("nan")`.',
+    section="More than one condition",
+)
+def _(data, column, given):
+    return pd.Series(solution.distribution_given(data, column, given)).fillna(0)
 
 
 best_group = Exercise(
@@ -280,9 +350,21 @@ best_group = Exercise(
 )
 
 
+def needs_every_column(data, event, column):
+    """Whether another group does best when either column of the event is left out."""
+    groups = [data[column].to_numpy() == value for value in data[column].unique()]
+    rates = [
+        [matches(data, e)[g].mean() for g in groups] for e in (event, first(event), last(event))
+    ]
+    winner = np.argmax(rates[0])
+    return all(partial[winner] < max(partial) for partial in rates[1:])
+
+
 def contest(rng, event_columns, biggest_wins):
     data = table(rng, 14)
     event, column = some_row(rng, data, *event_columns), data.columns[0]
+    if len(event) > 1 and not needs_every_column(data, event, column):
+        return None
     hits = pd.Series(matches(data, event)).groupby(data[column].to_numpy())
     rates, counts = hits.mean().sort_values(), hits.sum().sort_values()
     if len(rates) < 3 or not rates.is_unique or counts.iloc[-1] == counts.iloc[-2]:
@@ -327,13 +409,23 @@ def _(data, event, column):
     return max(data[column])
 
 
+@best_group.mistake(
+    "only the first condition",
+    "That group does best on the first column of `event` alone. A row has to match all of its "
+    "columns, as in `bayes_given`.",
+    section="More than one condition",
+)
+def _(data, event, column):
+    return solution.best_group(data, first(event), column)
+
+
 any_given = Exercise(
     "any_given",
     section="Two things at once",
     hints=[
         "Adding probabilities counts some rows twice. Build one mask instead, and take its mean.",
         "Filter by `given` first. For one event, start with an all-`True` mask and `&` each of its "
-        "columns onto it.",
+        "columns onto it. A comparison needs its own brackets: `mask & (rows[column] == value)`.",
         "Start another mask as all `False`, and `|` each event's mask onto it. That makes a loop "
         "inside a loop.",
     ],
@@ -390,7 +482,7 @@ def _(data, events, given):
     section="Conditioning is filtering",
 )
 def _(data, events, given):
-    return solution.any_given(data, events, {})
+    return if_anyone(data, given, solution.any_given(data, events, {}))
 
 
 @any_given.mistake(
@@ -401,6 +493,44 @@ def _(data, events, given):
 def _(data, events, given):
     singles = [{column: value} for event in events for column, value in event.items()]
     return solution.any_given(data, singles, given)
+
+
+@any_given.mistake(
+    "joint for conditional",
+    "That is out of the whole table. Divide by the number of rows that match `given`. If you take "
+    "the mean of a mask, start it with the index of those rows, not of `data`.",
+    section="Conditioning is filtering",
+)
+def _(data, events, given):
+    hits = np.any([matches(data, event) for event in events], axis=0) & matches(data, given)
+    return if_anyone(data, given, hits.mean())
+
+
+@any_given.mistake(
+    "only the last event",
+    "Only the last event has any effect. Join each event's mask to the one that you have so far, "
+    "with `|`, instead of replacing it.",
+)
+def _(data, events, given):
+    return solution.any_given(data, events[-1:], given)
+
+
+@any_given.mistake(
+    "a mask that stays False",
+    "No row ever counts. `&` can't turn a `False` into a `True`: start from all `True` when you "
+    "join masks with `&`, and from all `False` when you join them with `|`.",
+)
+def _(data, events, given):
+    return if_anyone(data, given, 0.0)
+
+
+@any_given.mistake(
+    "zero for no answer",
+    'No row matches `given`, so this is 0 out of 0, which has no answer: return `float("nan")`.',
+    section="More than one condition",
+)
+def _(data, events, given):
+    return np.nan_to_num(solution.any_given(data, events, given))
 
 
 overall_rate = Exercise(
@@ -469,3 +599,12 @@ def _(sizes, rates):
 )
 def _(sizes, rates):
     return sum(sizes[group] * rates[group] for group in sizes) / sum(sizes.values())
+
+
+@overall_rate.mistake(
+    "dividing by the number of groups",
+    "You divided the matching people by the number of groups. Divide by the number of people in "
+    "all the groups.",
+)
+def _(sizes, rates):
+    return solution.overall_rate(sizes, rates) * sum(sizes.values()) / len(sizes)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from bayes_course.checking.authoring import Exercise, solution
 
@@ -189,6 +190,15 @@ def _(data, ask, know, only):
     return solution.draw_chances(data, ask, know, dict(list(only.items())[-1:]))
 
 
+@draw_chances.mistake(
+    "an empty figure",
+    "The figure that you returned has no tiles on it. Unless you pass `ax=ax`, `mosaic` draws on "
+    "a new figure of its own.",
+)
+def _(data, ask, know, only):
+    return Figure().subplots()
+
+
 bayes_given_tiles = Exercise(
     "bayes_given_tiles",
     section="Conditioning is covering up",
@@ -268,7 +278,7 @@ def area(tiles, labels):
     section="Swapping the cuts",
 )
 def _(tiles, event, given):
-    return solution.bayes_given_tiles(tiles, given, event)
+    return solution.bayes_given_tiles(tiles, given, event) if area(tiles, given) else np.nan
 
 
 @bayes_given_tiles.mistake(
@@ -277,7 +287,7 @@ def _(tiles, event, given):
     "that matches `given`.",
 )
 def _(tiles, event, given):
-    return area(tiles, event + given)
+    return area(tiles, event + given) if area(tiles, given) else np.nan
 
 
 @bayes_given_tiles.mistake(
@@ -296,7 +306,7 @@ def _(tiles, event, given):
     "ruled out. A tile must match both lists to count there.",
 )
 def _(tiles, event, given):
-    return area(tiles, event) / area(tiles, given)
+    return area(tiles, event) / area(tiles, given) if area(tiles, given) else np.nan
 
 
 @bayes_given_tiles.mistake(
@@ -314,6 +324,28 @@ def _(tiles, event, given):
 )
 def _(tiles, event, given):
     return solution.bayes_given_tiles(tiles, event, given) if area(tiles, given) else 0.0
+
+
+@bayes_given_tiles.mistake(
+    "counting the tiles",
+    "You counted the tiles, as if each held equally many birds. Add up their areas, `width * "
+    "height`.",
+    section="Width, height and area",
+)
+def _(tiles, event, given):
+    return solution.bayes_given_tiles(dict.fromkeys(tiles, (0, 0, 1, 1)), event, given)
+
+
+@bayes_given_tiles.mistake(
+    "any label for every label",
+    "You accept a tile that has any one of the labels. It must have them all: use `all`, not "
+    "`any`.",
+)
+def _(tiles, event, given):
+    def loosely(labels):
+        return sum(w * h for key, (_, _, w, h) in tiles.items() if set(labels) & set(key))
+
+    return loosely(event + given) / loosely(given) if loosely(given) else np.nan
 
 
 distance_from_level = Exercise(
@@ -400,6 +432,36 @@ def _(data, across, up):
     return (areas - areas.sum()).abs().max().max()
 
 
+@distance_from_level.mistake(
+    "normalising the wrong way",
+    "Your heights are out of each value of `up`. With `across` as the rows of the crosstab, you "
+    'need `normalize="index"`, so that each row adds up to 1.',
+    section="Swapping the cuts",
+)
+def _(data, across, up):
+    shares = pd.crosstab(data[across], data[up], normalize="columns")
+    return (shares - data[up].value_counts(normalize=True)).abs().max().max()
+
+
+@distance_from_level.mistake(
+    "one column against another",
+    "You compared the tallest tile of a value with its shortest. Compare each tile with the "
+    "level: that value's share of all the rows.",
+)
+def _(data, across, up):
+    heights = heights_of(data, across, up)
+    return (heights.max() - heights.min()).max()
+
+
+@distance_from_level.mistake(
+    "one answer for each value",
+    "You have the largest distance for each value of `up`, because a table's `max` works on one "
+    "column at a time. Take the `max` of those.",
+)
+def _(data, across, up):
+    return steps(data, across, up).abs().max()
+
+
 cut_square = Exercise(
     "cut_square",
     section="One square, two cuts",
@@ -479,3 +541,22 @@ def _(counts):
 )
 def _(counts):
     return {key: (x, y + h, w, h) for key, (x, y, w, h) in solution.cut_square(counts).items()}
+
+
+@cut_square.mistake(
+    "never moving right",
+    "All of your columns start at the left edge. After each column, add its width to `x`.",
+)
+def _(counts):
+    return {key: (0, y, w, h) for key, (_, y, w, h) in solution.cut_square(counts).items()}
+
+
+@cut_square.mistake(
+    "moving right after every tile",
+    "Your `x` moves on after every tile, so the tiles of a column are not above each other. Add "
+    "the width once for each column, outside the inner loop.",
+)
+def _(counts):
+    tiles = solution.cut_square(counts)
+    lefts = np.cumsum([0, *(w for _, _, w, _ in tiles.values())])
+    return {key: (x, *tile[1:]) for x, (key, tile) in zip(lefts, tiles.items())}

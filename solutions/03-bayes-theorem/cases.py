@@ -89,6 +89,26 @@ def _(total, base_rate, sensitivity, false_positive_rate):
     return solution.tree_leaves(2 * total, 0.5, sensitivity, false_positive_rate)
 
 
+@tree_leaves.mistake(
+    "every painting taken as genuine",
+    "Your false alarms and cleared paintings add up to the whole sale. They are out of the "
+    "genuine paintings only, so take the forgeries away first.",
+)
+def _(total, base_rate, sensitivity, false_positive_rate):
+    right = solution.tree_leaves(total, base_rate, sensitivity, false_positive_rate)
+    alarms = total * false_positive_rate
+    return right | {"false alarm": alarms, "cleared": total - alarms}
+
+
+@tree_leaves.mistake(
+    "false alarms for cleared",
+    "Your false alarms and cleared paintings have changed places. The false positive rate is the "
+    "share of genuine paintings that are flagged.",
+)
+def _(total, base_rate, sensitivity, false_positive_rate):
+    return solution.tree_leaves(total, base_rate, sensitivity, 1 - false_positive_rate)
+
+
 chance_forged = Exercise(
     "chance_forged",
     section="The Bayes table",
@@ -130,6 +150,11 @@ def _(rng):
     return scan(rng, False) | dict(sensitivity=1.0, specificity=0.0)
 
 
+def if_possible(answer, *scanner):
+    """A wrong answer from somebody who did remember the NaN."""
+    return math.nan if math.isnan(solution.chance_forged(*scanner)) else answer
+
+
 @chance_forged.mistake(
     "transposed conditional",
     "That is the likelihood, P(this result | forged). The question asks for P(forged | this "
@@ -137,7 +162,8 @@ def _(rng):
     section="A thousand people",
 )
 def _(base_rate, sensitivity, specificity, flagged):
-    return sensitivity if flagged else 1 - sensitivity
+    likelihood = sensitivity if flagged else 1 - sensitivity
+    return if_possible(likelihood, base_rate, sensitivity, specificity, flagged)
 
 
 @chance_forged.mistake(
@@ -156,7 +182,8 @@ def _(base_rate, sensitivity, specificity, flagged):
     "share of all paintings that get this result.",
 )
 def _(base_rate, sensitivity, specificity, flagged):
-    return base_rate * (sensitivity if flagged else 1 - sensitivity)
+    joint = base_rate * (sensitivity if flagged else 1 - sensitivity)
+    return if_possible(joint, base_rate, sensitivity, specificity, flagged)
 
 
 @chance_forged.mistake(
@@ -185,6 +212,41 @@ def _(base_rate, sensitivity, specificity, flagged):
 def _(base_rate, sensitivity, specificity, flagged):
     after_flag = solution.chance_forged(base_rate, sensitivity, specificity, True)
     return after_flag if flagged else 1 - after_flag
+
+
+@chance_forged.mistake(
+    "a likelihood without its prior",
+    "In the evidence, the genuine paintings' likelihood needs its prior too. Multiply it by `1 - "
+    "base_rate`.",
+)
+def _(base_rate, sensitivity, specificity, flagged):
+    joint = base_rate * (sensitivity if flagged else 1 - sensitivity)
+    evidence = joint + (1 - specificity if flagged else specificity)
+    return joint / evidence if evidence else math.nan
+
+
+@chance_forged.mistake(
+    "changing only one likelihood",
+    "With no flag, both likelihoods change. A genuine painting goes unflagged with probability "
+    "`specificity`, not `1 - specificity`.",
+)
+def _(base_rate, sensitivity, specificity, flagged):
+    used = specificity if flagged else 1 - specificity
+    return if_possible(
+        solution.chance_forged(base_rate, sensitivity, used, flagged),
+        base_rate,
+        sensitivity,
+        specificity,
+        flagged,
+    )
+
+
+@chance_forged.mistake(
+    "zero for no answer",
+    'This result can never happen, so the answer is 0 out of 0. Return `float("nan")`.',
+)
+def _(base_rate, sensitivity, specificity, flagged):
+    return np.nan_to_num(solution.chance_forged(base_rate, sensitivity, specificity, flagged))
 
 
 bayes_given_evidence = Exercise(
@@ -248,6 +310,11 @@ def column(prior, likelihoods, observed):
     return {name: likelihoods[name].get(observed, 0) for name in prior}
 
 
+def if_any(answers):
+    """Wrong answers from somebody who did remember the NaNs."""
+    return answers if any(answers.values()) else dict.fromkeys(answers, math.nan)
+
+
 @bayes_given_evidence.mistake(
     "forgetting to normalise",
     "Those are the joints, which is why they don't add up to 1. Divide each by their sum, the "
@@ -255,7 +322,7 @@ def column(prior, likelihoods, observed):
     section="The Bayes table",
 )
 def _(prior, likelihoods, observed):
-    return {h: prior[h] * p for h, p in column(prior, likelihoods, observed).items()}
+    return if_any({h: prior[h] * p for h, p in column(prior, likelihoods, observed).items()})
 
 
 @bayes_given_evidence.mistake(
@@ -276,7 +343,7 @@ def _(prior, likelihoods, observed):
     section="The formula",
 )
 def _(prior, likelihoods, observed):
-    return column(prior, likelihoods, observed)
+    return if_any(column(prior, likelihoods, observed))
 
 
 @bayes_given_evidence.mistake(
@@ -287,7 +354,7 @@ def _(prior, likelihoods, observed):
 )
 def _(prior, likelihoods, observed):
     seen = column(prior, likelihoods, observed)
-    return {name: prior[name] * seen[name] / sum(seen.values()) for name in prior}
+    return if_any({name: prior[name] * seen[name] / (sum(seen.values()) or 1) for name in prior})
 
 
 @bayes_given_evidence.mistake(
@@ -308,6 +375,26 @@ def _(prior, likelihoods, observed):
 def _(prior, likelihoods, observed):
     possible = {name: p for name, p in prior.items() if observed in likelihoods[name]}
     return solution.bayes_given_evidence(possible, likelihoods, observed)
+
+
+@bayes_given_evidence.mistake(
+    "looking up a missing observation",
+    "A hypothesis doesn't list this observation, so looking it up fails. Its likelihood is 0: use "
+    "`.get(observed, 0)`.",
+)
+def _(prior, likelihoods, observed):
+    listed = {name: {observed: likelihoods[name][observed]} for name in prior}
+    return solution.bayes_given_evidence(prior, listed, observed)
+
+
+@bayes_given_evidence.mistake(
+    "zero for no answer",
+    "No hypothesis can produce this observation, so every posterior is 0 out of 0. Make each one "
+    '`float("nan")`.',
+)
+def _(prior, likelihoods, observed):
+    right = solution.bayes_given_evidence(prior, likelihoods, observed)
+    return {name: np.nan_to_num(p) for name, p in right.items()}
 
 
 after_clues = Exercise(
@@ -357,7 +444,7 @@ def _(rng):
     "Those are the posterior odds. Turn them back into a probability with `odds / (1 + odds)`.",
 )
 def _(prior, ratios):
-    return odds(prior) * math.prod(ratios)
+    return odds(prior) * math.prod(ratios) if prior < 1 else 1.0
 
 
 @after_clues.mistake(
@@ -366,7 +453,7 @@ def _(prior, ratios):
     "odds, multiply, and convert back.",
 )
 def _(prior, ratios):
-    return prior * math.prod(ratios)
+    return prior * math.prod(ratios) if prior < 1 else 1.0
 
 
 @after_clues.mistake(
@@ -375,7 +462,7 @@ def _(prior, ratios):
     "probability, and its odds are `prior / (1 - prior)`.",
 )
 def _(prior, ratios):
-    return solution.after_clues(prior / (1 + prior), ratios)
+    return solution.after_clues(prior / (1 + prior), ratios) if prior < 1 else 1.0
 
 
 @after_clues.mistake(
@@ -395,6 +482,15 @@ def _(prior, ratios):
 )
 def _(prior, ratios):
     return solution.after_clues(prior, ratios[-1:])
+
+
+@after_clues.mistake(
+    "only the first clue",
+    "Only the first clue has any effect. Check that your `return` is not inside the loop.",
+    section="A second test",
+)
+def _(prior, ratios):
+    return solution.after_clues(prior, ratios[:1])
 
 
 tolerable_false_alarms = Exercise(
@@ -465,3 +561,29 @@ def _(base_rate, sensitivity, target):
 )
 def _(base_rate, sensitivity, target):
     return sensitivity * odds(base_rate) / odds(target)
+
+
+@tolerable_false_alarms.mistake(
+    "the target odds upside down",
+    "The higher the target, the fewer false alarms you can allow, but your answer grows with it. "
+    "Divide by the target's odds instead of multiplying.",
+)
+def _(base_rate, sensitivity, target):
+    return solution.tolerable_false_alarms(base_rate, sensitivity, 1 - target)
+
+
+@tolerable_false_alarms.mistake(
+    "every forgery taken as caught",
+    "That rate would do if the scanner caught every forgery. Only a share `sensitivity` of them "
+    "are flagged.",
+)
+def _(base_rate, sensitivity, target):
+    return solution.tolerable_false_alarms(base_rate, 1, target)
+
+
+@tolerable_false_alarms.mistake(
+    "the larger for the smaller",
+    "To keep a rate from passing 1, take the smaller of the two: `min`, not `max`.",
+)
+def _(base_rate, sensitivity, target):
+    return max(sensitivity * odds(base_rate) / odds(target), 1)

@@ -5,6 +5,7 @@ import operator
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 
 from bayes_course.checking.authoring import Exercise, solution
 
@@ -103,6 +104,15 @@ def _(weights, outcomes):
     return {g: p for g, p in solution.risks_from_weights(weights, outcomes).items() if p}
 
 
+@risks_from_weights.mistake(
+    "counting the entries",
+    "You counted the entries of the dict, as if they all had the same weight. Add up the weights "
+    "themselves.",
+)
+def _(weights, outcomes):
+    return solution.risks_from_weights(dict.fromkeys(weights, 1), outcomes)
+
+
 pick_by_draws = Exercise(
     "pick_by_draws",
     section="From a recipe to people",
@@ -196,6 +206,26 @@ def _(weights, draws):
     return landing(weights, stretch_ends(weights), draws, side="left")
 
 
+@pick_by_draws.mistake(
+    "draws that land nowhere",
+    "Some draws pick nothing, because you compare them with each probability by itself. A stretch "
+    "starts where the last one ended, so keep a running total.",
+)
+def _(weights, draws):
+    total = sum(weights.values())
+    below = ([v for v, w in weights.items() if draw < w / total] for draw in draws)
+    return [values[0] for values in below if values]
+
+
+@pick_by_draws.mistake(
+    "only the first draw",
+    "That is the pick for the first draw alone. Append each pick to a list, and return the list "
+    "after the loop.",
+)
+def _(weights, draws):
+    return solution.pick_by_draws(weights, draws)[0]
+
+
 bayes_given_ranges = Exercise(
     "bayes_given_ranges",
     section="The course's population",
@@ -264,12 +294,10 @@ def _(rng):
 def _(rng):
     data = patients(rng)
     event, given = {"age": (35, None), "bmi": (None, 27)}, {"age": (None, 65), "disease": "no"}
-    if (
-        len(
-            {share(data, event, dict([one])) for one in given.items()} | {share(data, event, given)}
-        )
-        == 3
-    ):
+    # Leaving out a condition must change the answer, and so must losing one limit on age.
+    answers = {share(data, event, dict([one])) for one in given.items()}
+    too_old = fits(data, given | event) & ~fits(data, given)
+    if len(answers | {share(data, event, given)}) == 3 and too_old.any():
         return telling(data, event, given)
 
 
@@ -295,7 +323,7 @@ def _(rng):
     "That is P(given | event). Divide by the number of rows that match `given`.",
 )
 def _(data, event, given):
-    return share(data, given, event)
+    return share(data, given, event) if fits(data, given).any() else math.nan
 
 
 @bayes_given_ranges.mistake(
@@ -303,7 +331,8 @@ def _(data, event, given):
     "That is out of the whole table. Divide by the number of rows that match `given`.",
 )
 def _(data, event, given):
-    return (fits(data, event) & fits(data, given)).mean()
+    known = fits(data, given)
+    return (fits(data, event) & known).mean() if known.any() else math.nan
 
 
 @bayes_given_ranges.mistake(
@@ -347,6 +376,39 @@ def _(data, event, given):
 )
 def _(data, event, given):
     return np.nan_to_num(share(data, event, given))
+
+
+@bayes_given_ranges.mistake(
+    "counting outside the condition",
+    "You divide by the right rows, but count the event in the whole table. The top of the "
+    "fraction must match `given` too.",
+)
+def _(data, event, given):
+    known = fits(data, given).sum()
+    return fits(data, event).sum() / known if known else math.nan
+
+
+@bayes_given_ranges.mistake(
+    "merging the two dicts",
+    "When `event` and `given` name the same column, merging the dicts throws one range away. "
+    "Filter by one dict and then by the other.",
+)
+def _(data, event, given):
+    known = fits(data, given).sum()
+    return fits(data, given | event).sum() / known if known else math.nan
+
+
+@bayes_given_ranges.mistake(
+    "only one limit of two",
+    "When a range has both limits, you apply only `low`. Give each limit an `if` of its own, not "
+    "an `elif`.",
+)
+def _(data, event, given):
+    def lower(wanted):
+        both = isinstance(wanted, tuple) and None not in wanted
+        return (wanted[0], None) if both else wanted
+
+    return share(data, event, {column: lower(wanted) for column, wanted in given.items()})
 
 
 age_band_mosaic = Exercise(
@@ -433,6 +495,25 @@ def _(data, low, high):
     return solution.age_band_mosaic(data, low, high - 0.5)
 
 
+@age_band_mosaic.mistake(
+    "an empty figure",
+    "The figure that you returned has no tiles on it. Unless you pass `ax=ax`, `mosaic` draws on "
+    "a new figure of its own.",
+)
+def _(data, low, high):
+    return Figure().subplots()
+
+
+@age_band_mosaic.mistake(
+    "a whole column as one truth",
+    "If the error says that a truth value is ambiguous, Python was asked for one `True` or "
+    "`False` about a whole column. Join two masks with `&`, each in its own brackets. `and` won't "
+    "do, nor will `low < ages <= high`.",
+)
+def _(data, low, high):
+    return data[low < data["age"] <= high]
+
+
 people_to_survey = Exercise(
     "people_to_survey",
     section="How far off is a sample?",
@@ -503,6 +584,31 @@ def _(p, margin, share):
 )
 def _(p, margin, share):
     return math.ceil(solution.people_to_survey(p, margin, 1) / share)
+
+
+@people_to_survey.mistake(
+    "leaving out the 2",
+    "Your survey is a quarter of the size that it should be. The rule has a 2 in front, which "
+    "becomes 4 when you square it.",
+)
+def _(p, margin, share):
+    return math.ceil(p * (1 - p) / margin**2 / share)
+
+
+@people_to_survey.mistake(
+    "not squaring the margin",
+    "Squaring both sides removes the root, and squares the margin too: divide by `margin**2`.",
+)
+def _(p, margin, share):
+    return math.ceil(4 * p * (1 - p) / margin / share)
+
+
+@people_to_survey.mistake(
+    "part of a person",
+    "Ana can only visit whole people. Round up at the very end, with `math.ceil`.",
+)
+def _(p, margin, share):
+    return 4 * p * (1 - p) / margin**2 / share
 
 
 undo_survey_bias = Exercise(
