@@ -98,9 +98,9 @@ def written(value: Any) -> str:
             items = [written(item) for item in value]
             return "\n\n".join(items) if any("\n" in i for i in items) else f"[{', '.join(items)}]"
         case {"map": pairs} | {"series": pairs}:
-            return "{" + ", ".join(f"{written(k)}: {written(v)}" for k, v in pairs) + "}"
+            return "{" + ", ".join(f"{_label(k)!r}: {written(v)}" for k, v in pairs) + "}"
         case {"table": rows}:
-            return "\n".join(f"row {written(at)}: {written(row)}" for at, row in rows) or "no rows"
+            return "\n".join(f"row {_label(at)!r}: {written(row)}" for at, row in rows) or "no rows"
         case {"set": items}:
             return "{" + written(items)[1:-1] + "}" if items else "set()"
         case {"other": name}:

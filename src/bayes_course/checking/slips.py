@@ -10,7 +10,7 @@ _near = within(1e-4, 1e-12)
 
 
 def _rounded(got: float, want: float) -> bool:
-    cut = any(got == round(got, n) and abs(got - want) < 10**-n for n in range(1, 7))
+    cut = any(got == round(got, n) and abs(got - want) < 10**-n for n in range(1, 7)) and got != 0
     return _near(got, want) or (cut and math.isclose(got, want, rel_tol=0.25, abs_tol=0.005))
 
 
@@ -73,7 +73,7 @@ def slip(example: Outcome, failures: list[tuple[Outcome, Any]]) -> tuple[str, st
             "Work on a copy, or build something new."
         )
         return "changing the caller's data", advice
-    for name, close, advice in _NUMBERS:
+    for name, close, advice in _NUMBERS * (len(failures) > 1):  # once could be a coincidence
         if all("value" in o and difference(o["value"], w, close) is None for o, w in failures):
             return name, advice
     return "", ""
