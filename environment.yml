@@ -8,6 +8,7 @@ dependencies:
   - charset-normalizer>=3.4,<4
   - click>=8.2,<9
   - filelock>=3.16,<5
+  - ipykernel>=6.29,<7
   - ipywidgets>=8.1,<9
   - jinja2>=3.1,<4
   - jupyterlab>=4.4,<5

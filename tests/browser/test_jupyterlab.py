@@ -16,13 +16,26 @@ RIGHT = TRANSPOSED.replace("data, event)", "data, given)").replace("known, given
 
 
 def shown(page):
-    return page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+    return page.locator(".jp-NotebookPanel", has=page.locator("h1", has_text=page.notebook))
+
+
+def opened(page, title):
+    page.notebook = re.compile(f"{title}¶?$")
+    expect(shown(page)).to_be_visible()
 
 
 def run_all(page):
-    expect(shown(page).locator(".jp-Notebook-ExecutionIndicator[data-status=idle]")).to_be_visible()
-    page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    """JupyterLab ignores the command until the notebook has its kernel."""
+    prompt = shown(page).locator(".jp-CodeCell .jp-InputPrompt").first
+    for _ in range(30):
+        page.wait_for_timeout(2000)
+        if re.search(r"[\d*]", prompt.text_content()):
+            break
+        page.get_by_role("menuitem", name="Run", exact=True).click()
+        page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
+    expect(shown(page).locator(".jp-CodeCell .jp-InputPrompt").last).to_contain_text(
+        re.compile(r"\d")
+    )
 
 
 def scroll_to(page, target):
@@ -43,13 +56,13 @@ def scroll_to(page, target):
 def test_a_student_learns_errs_and_passes(root, page, serve):
     address = serve(root, "lab")
     page.goto(f"{address}/?token=t")
-    expect(shown(page).locator("h1")).to_contain_text("Start here")
+    opened(page, "Start here")
     expect(page.get_by_role("menuitem", name="Nbgrader")).to_have_count(0)
     expect(page.get_by_text("Jupyter news")).to_have_count(0)
     page.keep("start")
 
     scroll_to(page, shown(page).get_by_role("link", name="01 · Conditional")).click()
-    expect(shown(page).locator("h1")).to_contain_text("Conditional probability")
+    opened(page, "Conditional probability")
     run_all(page)
     scroll_to(page, shown(page).locator(".MCButton", has_text="equally likely")).click()
     expect(shown(page).locator(".Feedback.incorrect")).to_contain_text("No.")
@@ -65,7 +78,7 @@ def test_a_student_learns_errs_and_passes(root, page, serve):
     page.keep("slider")
 
     scroll_to(page, shown(page).get_by_role("link", name="the exercises")).click()
-    expect(shown(page).locator("h1")).to_contain_text("exercises")
+    opened(page, "exercises")
     run_all(page)
     verdict = shown(page).locator(".bayes-check", has_text="bayes_given").first
     expect(scroll_to(page, verdict)).to_contain_text("Not attempted")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from IPython.display import display
+from rich import box
 from rich.table import Table
 from rich.text import Text
 
@@ -50,7 +51,8 @@ def table() -> Table:
     units = survey()
     passed = sum(state == "correct" for unit in units for state in unit.states.values())
     total = sum(len(unit.states) for unit in units)
-    rows = Table("Unit", "Passed", "Next", caption=f"{passed} of {total} exercises pass, as saved")
+    caption = f"{passed} of {total} exercises pass, as saved"
+    rows = Table("Unit", "Passed", "Next", caption=caption, caption_style="bold", box=box.SIMPLE)
     for unit in units:
         done = [state == "correct" for state in unit.states.values()]
         left = [f"{name} ({state})" for name, state in unit.states.items() if state != "correct"]
