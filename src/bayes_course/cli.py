@@ -1,5 +1,6 @@
 """The `bayes-course` command. Each command imports what it needs, so that `--help` is instant."""
 
+import gc
 import os
 import sqlite3
 import subprocess
@@ -23,6 +24,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         if hasattr(sys.stdout, "reconfigure"):  # a terminal may lack a letter of someone's name
             sys.stdout.reconfigure(errors="replace")
+        # Loading these libraries makes millions of objects. Searching them for garbage, over and
+        # over and again on the way out, is a fifth of a short command's time.
+        gc.set_threshold(100_000)
+        ctx.call_on_close(gc.freeze)
         try:
             return super().invoke(ctx)
         except CourseError as error:

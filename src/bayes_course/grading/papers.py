@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict
+from typing import Any
 
 import nbformat
 
@@ -16,26 +17,26 @@ from .hosts import Workshop
 from .marking import Paper, engine
 
 
-def prepare(classroom: Classroom, unit: Unit, workshop: Workshop) -> Paper:
-    nb, _ = steps.run(steps.HANDOUT, unit)
-    handout = notebooks.read(nbformat.writes(nb).encode())
-    kept = _cases(classroom, unit, Code(handout.code()))
-    private, public = ({n: Suite.from_json(text) for n, text in k.items()} for k in kept)
-    questions, editions = steps.questions(nb), unit.editions()
-    sources = [cell.source for cell in handout.cells]
+def prepare(classroom: Classroom, unit: Unit) -> Paper:
+    kept, workshop = _kept(classroom, unit), Workshop.of(classroom, unit.name)
+    handout, editions = notebooks.read(kept["handout"].encode()), unit.editions()
+    private, public = ({n: Suite.from_json(text) for n, text in k.items()} for k in kept["cases"])
     limits = asdict(workshop.limits) | {"confined": None}  # which changes no honest mark
-    stamp = files.digest(kept, sources, questions, editions, limits, engine())
+    stamp = files.digest(kept["cases"], kept["handout"], editions, limits, engine())
+    questions = kept["questions"]
     return Paper(
         unit.name, handout, questions, editions, private, public, workshop, stamp, engine()
     )
 
 
-def _cases(classroom: Classroom, unit: Unit, handout: Code) -> list[dict[str, str]]:
-    """Private and public cases, drawn once and kept until the unit or the seed changes."""
+def _kept(classroom: Classroom, unit: Unit) -> dict[str, Any]:
+    """The handout, and the private and public cases: made once, until the unit or seed changes."""
     path, seed = classroom.folder / "cases" / f"{unit.name}.json", classroom.seed()
     source = files.digest(unit.fingerprint, seed)
     if path.exists() and (kept := json.loads(path.read_bytes()))["source"] == source:
-        return kept["cases"]
+        return kept
+    nb, _ = steps.run(steps.HANDOUT, unit)
+    handout = Code(steps.code_of(nb))
     built = classroom.root / "exercises" / unit.name / "checks"
     marker = built / "source.txt"
     fresh = marker.exists() and marker.read_text().strip() == unit.fingerprint
@@ -46,5 +47,7 @@ def _cases(classroom: Classroom, unit: Unit, handout: Code) -> list[dict[str, st
             public[name] = (built / f"{name}.json").read_text(encoding="utf-8")
         else:
             public[name] = unit.draw(name, handout, drawing.PUBLIC_SEED).to_json()
-    files.write(path, json.dumps({"source": source, "cases": [private, public]}))
-    return [private, public]
+    kept = {"source": source, "cases": [private, public]}
+    kept |= {"handout": nbformat.writes(nb), "questions": steps.questions(nb)}
+    files.write(path, json.dumps(kept))
+    return kept

@@ -11,7 +11,6 @@ from ..publishing.units import Unit
 from . import marker_view, marking, pages, papers, standings
 from .classroom import Classroom
 from .gradebook import Gradebook, Key, Record
-from .hosts import Workshop
 from .marking import Paper, Result
 from .pools import Pool
 from .standings import Standing, number
@@ -33,7 +32,7 @@ class Grader:
     def paper(self, name: str) -> Paper:
         if name not in self._prepared:
             unit = Unit(self.classroom.solutions, name)
-            paper = papers.prepare(self.classroom, unit, Workshop.of(self.classroom, name))
+            paper = papers.prepare(self.classroom, unit)
             self.book.register(paper)
             self._prepared[name] = unit, paper
         return self._prepared[name][1]

@@ -29,10 +29,12 @@ def main(control: socket.socket, home: Path, libraries: list[str], secrets: list
         confinement, refusal = Confinement(home / "data", list(map(Path, secrets))), ""
     except Exception as error:
         refusal = WAYS_OUT.format(error)
+    gc.disable()
     for library in libraries:
         importlib.import_module(library)
     _rehearse(libraries)
     gc.freeze()  # or each fork's first collection would copy all of this memory
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while True:
         request, pipes, _, _ = socket.recv_fds(control, 8192, 2)

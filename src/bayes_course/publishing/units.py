@@ -38,8 +38,12 @@ class Unit:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with the cases or with any cell, but not with outputs or line ends."""
-        cells = [cell.source for cell in self.notebook.cells]
+        """Changes with the cases, or a cell's text, tags or points, but not with its outputs."""
+        marked = (cell["metadata"] for cell in json.loads(self.path.read_bytes())["cells"])
+        cells = [
+            (cell.source, sorted(cell.labels), metadata.get("nbgrader", {}).get("points"))
+            for cell, metadata in zip(self.notebook.cells, marked, strict=True)
+        ]
         return digest(self.cases_path.read_text(encoding="utf-8"), cells)
 
     @cached_property
