@@ -33,6 +33,7 @@ from helpers import (
 
 RATE = "def overall_rate(sizes, rates):\n"
 SUM = "sum(n * rates[g] for g, n in sizes.items() if n) / sum(sizes.values())"
+PROSE = "The columnist has swapped the two sides of the bar."
 RIGHT_RATE = f"{RATE}    return {SUM}"
 WITHOUT_RATE, REVIEW = FULL - 4, None
 
@@ -79,6 +80,13 @@ def written_in_a_fresh_cell():
     return nb
 
 
+def prose_in(where, source):
+    """The written answer's own cell is untouched. `where` counts from the end of the notebook."""
+    nb = changed(QUESTION, source="YOUR ANSWER HERE")
+    nb["cells"][where]["source"] = f"{source}\n{nb['cells'][where]['source']}"
+    return nb
+
+
 def only_the_code():
     nb = notebook()
     nb["cells"] = [c for c in nb["cells"] if c["cell_type"] == "code"]
@@ -103,6 +111,46 @@ NOTEBOOKS = {
     "fresh-cell": (edited(edits.answer_in_a_fresh_cell), FULL, "found by its name"),
     "fresh-prose": (written_in_a_fresh_cell(), FULL, "gathered from other cells"),
     "prose-as-code": (changed(QUESTION, cell_type="code"), FULL, "1 written answer pending"),
+    "prose-printed": (
+        with_cells(changed(QUESTION, source="YOUR ANSWER HERE"), f"print({PROSE!r})", at=-1),
+        FULL,
+        "1 written answer pending",
+    ),
+    "prose-in-our-last-cell": (prose_in(-1, PROSE), FULL, "1 written answer pending"),
+    "prose-in-the-question": (prose_in(-3, PROSE), FULL, "1 written answer pending"),
+    "prose-as-a-comment": (prose_in(-4, f"# {PROSE}"), FULL, "1 written answer pending"),
+    "half-started-copy": (
+        with_cells(notebook(), f"{RATE}    total = 0\n    raise NotImplementedError()"),
+        FULL,
+        "2 versions",
+    ),
+    "import-deleted": (rate(f"{RATE}    return np.float64({SUM})"), FULL, "was added"),
+    "helper-as-text": (
+        with_cells(
+            rate(f"{RATE}    return h(sizes, rates)"),
+            f"def h(sizes, rates): return {SUM}",
+            kind="raw",
+        ),
+        FULL,
+        "read as code",
+    ),
+    "later-star-import": (with_cells(notebook(), "from numpy import *"), FULL, ""),
+    "later-import": (
+        with_cells(rate(f"e = 0\n{RATE}    return e + {SUM}"), "from numpy import e, sum, max"),
+        FULL,
+        "",
+    ),
+    "renamed-beside-stub": (
+        with_cells(notebook(overall_rate="blank"), RIGHT_RATE.replace("overall_rate", "mine")),
+        REVIEW,
+        "may be one of: mine",
+    ),
+    "stray-lines": (rate(f"{RIGHT_RATE}\n>>> overall_rate(1)\n470 * 0.7 = 344"), FULL, ""),
+    "answer-as-heading": (
+        changed("overall_rate", cell_type="markdown", source=f"# {RIGHT_RATE}"),
+        FULL,
+        "read as code",
+    ),
     "prose-lost": (only_the_code(), FULL, "may be in another cell"),
     "copied": (edited(edits.copy_an_answer_to_the_end), FULL, "A cell was copied"),
     "stub-below": (edited(edits.leave_a_stub_below), FULL, ""),

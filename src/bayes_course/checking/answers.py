@@ -43,8 +43,8 @@ class Code:
         if at is None:
             return Answer()
         checked = end if at_the_end else self._checked_at(name, at)
-        needed, waiting = {at}, [at, *self._touching["*"]]
-        seen: set[tuple[str, int, bool]] = set()
+        needed, waiting = {at}, [at, *(p for p in self._touching["*"] if p < checked)]
+        seen: set[tuple[str, int, bool, bool]] = set()
         while waiting:
             place = waiting.pop()
             needed.add(place)
@@ -52,7 +52,7 @@ class Code:
             # A function looks its names up when it is called, other statements as they run.
             moment = checked if user.defines else place
             for used in user.uses:
-                if (key := (used, moment, used in user.calls)) not in seen:
+                if (key := (used, moment, used in user.calls, used in user.dotted)) not in seen:
                     seen.add(key)
                     waiting += [p for p in self._sources(*key) if p not in needed]
         order = sorted(needed)
@@ -69,8 +69,9 @@ class Code:
     def _definition(self, name: str, moment: int) -> int | None:
         """The last that could have run; failing that a broken one; failing that the stub."""
 
-        def rank(at: int) -> tuple[bool, bool, bool, int]:
-            return not self.statements[at].stub, not self.statements[at].error, at < moment, at
+        def rank(at: int) -> tuple[int, ...]:
+            s = self.statements[at]
+            return not s.stub, not s.error, not s.unfinished, at < moment, at
 
         places = [p for p in self._touching[name] if name in self.statements[p].defines]
         best = max(places, key=rank, default=None)
@@ -95,7 +96,7 @@ class Code:
         cell = self.cell_of[defined]
         return next((at for at in later if self.cell_of[at] != cell), len(self.statements))
 
-    def _sources(self, name: str, moment: int, called: bool) -> list[int]:
+    def _sources(self, name: str, moment: int, called: bool, dotted: bool) -> list[int]:
         """The statements that give `name` the value it was meant to have at `moment`."""
         places = self._touching[name]
         imported = [p for p in places if name in self.statements[p].imports]
@@ -105,12 +106,17 @@ class Code:
             shadowed = defined > moment and (imported or hasattr(builtins, name))
             if not shadowed:
                 return [defined]
-        if imported:  # every one, since `import a.b` and `import a.c` both bind `a`
-            return [p for p in imported if p < moment] or imported
-        if called and hasattr(builtins, name):  # `abs = 0.5` was never meant for `abs(x)`
-            return []
         bound = [p for p in places if name in self.statements[p].assigns or p == defined]
-        if before := [p for p in bound if p < moment]:
+        before = [p for p in bound if p < moment]
+        # Every one, since `import a.b` and `import a.c` both bind `a`.
+        earlier = [p for p in imported if p < moment]
+        if earlier and (called or dotted or not before or before[-1] < earlier[-1]):
+            return earlier  # `pd = 0.5` was never meant for `pd.Series`
+        if called and hasattr(builtins, name):  # nor `abs = 0.5` for `abs(x)`
+            return []
+        if imported and (called or dotted or not before) and not hasattr(builtins, name):
+            return imported
+        if before:
             return [p for p in places if before[-1] <= p < moment]
         if bound and not hasattr(builtins, name):  # the cells were run out of order
             return [

@@ -17,7 +17,8 @@ _PYTHON_MAGICS = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
 _MAGIC = re.compile(
     r"^([ \t]*)(?:%[a-zA-Z%].*|![^=].*|\?*[\w.]+\?+|\?+[\w.]+|pip3? install .*)$", re.M
 )
-_NEW_BLOCK = re.compile(r"^(?=(?!else\b|elif\b|except\b|finally\b)[A-Za-z_@])", re.M)
+_NEW_BLOCK = re.compile(r"^(?=(?!else\b|elif\b|except\b|finally\b)[^\s)\]}#])", re.M)
+_PREFIX = re.compile(r"^(>>> |\.\.\. |%time )", re.M)  # which IPython takes off
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -31,7 +32,9 @@ class Statement:
     changes: frozenset[str] = frozenset()  # in place
     uses: frozenset[str] = frozenset()
     calls: frozenset[str] = frozenset()
+    dotted: frozenset[str] = frozenset()  # as `np` is in `np.log`
     stub: bool = False
+    unfinished: bool = False  # it still ends as the stub did, and never returns
     error: str = ""  # why it is not Python
 
 
@@ -46,7 +49,7 @@ def read_cell(source: str) -> tuple[Statement, ...]:
         try:
             return _parse(source)
         except _UNREADABLE:
-            source = _MAGIC.sub(lambda m: m[1] + "pass" if m[1] else "", source)
+            source = _MAGIC.sub(lambda m: m[1] + "pass" if m[1] else "", _PREFIX.sub("", source))
         try:
             return _parse(textwrap.dedent(source))  # as IPython does
         except _UNREADABLE:
@@ -107,7 +110,11 @@ def _describe(node: ast.stmt, source: str) -> Statement:
         frozenset(changes),
         frozenset(_globals(table)) | changes,
         frozenset(f.id for f in called if isinstance(f, ast.Name)),
-        _is_stub(node),
+        frozenset(_base(n) for n in ast.walk(node) if isinstance(n, ast.Attribute)),
+        isinstance(node, ast.FunctionDef) and all(map(_is_idle, node.body)),
+        isinstance(node, ast.FunctionDef)
+        and _is_idle(node.body[-1])
+        and not any(isinstance(n, ast.Return) for n in ast.walk(node)),
     )
 
 
@@ -132,11 +139,8 @@ def _globals(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _globals(child)
 
 
-def _is_stub(node: ast.stmt) -> bool:
-    def idle(line: ast.stmt) -> bool:
-        match line:
-            case ast.Pass() | ast.Expr(value=ast.Constant()):
-                return True
-        return isinstance(line, ast.Raise) and "NotImplementedError" in ast.unparse(line)
-
-    return isinstance(node, ast.FunctionDef) and all(map(idle, node.body))
+def _is_idle(line: ast.stmt) -> bool:
+    match line:
+        case ast.Pass() | ast.Expr(value=ast.Constant()):
+            return True
+    return isinstance(line, ast.Raise) and "NotImplementedError" in ast.unparse(line)

@@ -121,7 +121,7 @@ def _mark(paper: Paper, nb: Notebook) -> Result:
                 blank = replace(blank, answer="\n\n".join(answer.program))
                 result.marks.append(_run(paper, blank, answer, run, runner, result))
             else:
-                result.marks.append(_not_run(blank, answer, found.unplaced, result))
+                result.marks.append(_not_run(blank, answer, found.unplaced[name], result))
     return replace(result, marks=_blamed(result.marks, found.answers))
 
 
@@ -159,8 +159,10 @@ def _not_run(blank: Mark, answer: Answer, unplaced: list[str], result: Result) -
         error = answer.definition.error
         message = Message("not yet", f"`{name}` is not valid Python.", paragraphs=[error])
         return replace(blank, state="not yet", message=asdict(message), mistake="a syntax error")
-    if not answer.definition and unplaced:
-        result.doubts.append(f"{name} is missing, but may be one of: {', '.join(unplaced[:5])}.")
+    if unplaced:
+        result.doubts.append(
+            f"{name} is not answered, but may be one of: {', '.join(unplaced[:5])}."
+        )
         return replace(blank, state="undecided", points=None, digest=digest(result.other_cells))
     if not answer.definition:
         result.notes.append(f"{name} is not in the notebook.")

@@ -2,14 +2,25 @@
 
 import re
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 
 from ..checking.answers import Answer, Code
 from ..checking.notebooks import Notebook
-from ..checking.statements import read_cell
+from ..checking.statements import Statement, read_cell
 from .written import positions
 
 # What editors and chat windows put in place of plain spaces and quotes.
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u2018\u2019", " \"\"''", "\u200b\ufeff")
+# A name lives on in the kernel after its cell is deleted, so the student never finds out.
+_USUAL_IMPORTS = {
+    "np": "import numpy as np",
+    "pd": "import pandas as pd",
+    "plt": "import matplotlib.pyplot as plt",
+    "math": "import math",
+    "Fraction": "from fractions import Fraction",
+    "Counter": "from collections import Counter",
+    "defaultdict": "from collections import defaultdict",
+}
 MOST_STATEMENTS = 2000
 
 
@@ -23,16 +34,20 @@ class Repaired:
     at_the_end: dict[str, Answer]  # with the helpers and constants that the notebook ends with
     repairs: list[str]
     notes: list[str]
-    unplaced: list[str]  # functions that are neither an answer nor needed by one
+    unplaced: dict[str, list[str]]  # for each exercise, unused functions that may be meant for it
 
 
 def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
     places = positions(nb, handout)
     repairs: list[str] = []
-    written = (s for source in nb.code() for s in read_cell(source) if not s.stub)
-    absent = sorted(set(names) - {name for s in written for name in s.defines})
+    written = [s for source in nb.code() for s in read_cell(source) if not s.stub]
+    ours = [s for source in handout.code() for s in read_cell(source)]
+    made = {name for s in written for name in s.defines | s.imports | s.assigns}
+    wanted = {name for s in written for name in s.uses} - {n for s in ours for n in s.imports}
+    absent = {*names, *wanted} - made
     cells = [_as_code(nb, at, absent, repairs) for at in range(len(nb.cells))]
-    code = Code(cells, provided=handout.code())
+    forgotten = [_USUAL_IMPORTS[name] for name in sorted(absent) if name in _USUAL_IMPORTS]
+    code = Code(cells, provided=[*handout.code(), *forgotten])
     if len(code.statements) > MOST_STATEMENTS:
         raise TooLarge(f"The notebook has more than {MOST_STATEMENTS:,} top-level statements.")
     answers, at_the_end = {}, {}
@@ -51,11 +66,16 @@ def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
         answers[name] = answer
 
     used = {code.statements[at].shape for answer in answers.values() for at in answer.places}
-    used |= {s.shape for source in handout.code() for s in read_cell(source)}
+    repairs += [
+        f"`{line}` was missing, and was added."
+        for line in forgotten
+        if read_cell(line)[0].shape in used
+    ]
+    used |= {s.shape for s in ours}
     idle = [
         (code.cell_of[at], s)
         for at, s in enumerate(code.statements)
-        if s.shape not in used and not s.stub and not s.calls & {"hint"}
+        if code.cell_of[at] >= 0 and s.shape not in used and not s.stub and not s.calls & {"hint"}
     ]
     scratch = {at for at, s in idle if not s.defines & set(names) and not _is_prose(nb, places, at)}
     scratch |= {at for at, cell in enumerate(cells) if re.search(r"^\s*(%%?|!)\w", cell, re.M)}
@@ -64,23 +84,40 @@ def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
         notes.append(f"Scratch work that no answer needs was not run (cell {numbers}).")
     if any("BEGIN SOLUTION" in cell.source for cell in nb.cells):
         notes.append("This holds text from the solution notebook.")
-    unplaced = sorted({name for _, s in idle for name in s.defines} - set(names))
+    spare = [s for _, s in idle if s.defines and not s.defines & set(names)]
+    unplaced = {
+        name: sorted(
+            n for s in spare if not answers[name].definition or _alike(s, stub) for n in s.defines
+        )
+        for stub in ours
+        for name in stub.defines & set(names)
+    }
     return Repaired(
         answers, at_the_end, _damage(nb, handout, places, names) + repairs, notes, unplaced
     )
+
+
+def _alike(function: Statement, stub: Statement) -> bool:
+    """Whether two functions have the same parameters, or nearly the same name."""
+
+    def parameters(s: Statement) -> list[str]:
+        return re.findall(r"arg\(arg='(\w+)'", s.shape.partition("body=")[0])
+
+    named = get_close_matches(min(stub.defines), function.defines, cutoff=0.75)
+    return bool(named) or parameters(function) == parameters(stub)
 
 
 def _is_prose(nb: Notebook, places: list[int | None], at: int) -> bool:
     return places[at] is not None and all(s.error for s in read_cell(nb.cells[at].source))
 
 
-def _as_code(nb: Notebook, at: int, absent: list[str], repairs: list[str]) -> str:
+def _as_code(nb: Notebook, at: int, absent: set[str], repairs: list[str]) -> str:
     """A cell's code, if it has any. An answer in a cell of another type is code too."""
     cell = nb.cells[at]
     source = cell.source
     if cell.kind != "code":
-        source = re.sub(r"^```\w*$", "", source, flags=re.M)
-        if not (retyped := [n for n in absent if re.search(rf"^def {n}\(", source, re.M)]):
+        source = re.sub(r"^```\w*$|^#+ (?=def )", "", source, flags=re.M)
+        if not (retyped := [n for n in re.findall(r"^def (\w+)\(", source, re.M) if n in absent]):
             return ""
         repairs.append(f"{retyped[0]} was in a {cell.kind[:20]} cell, and was read as code.")
     mended = source.translate(_TYPOGRAPHY).expandtabs(4)

@@ -1,9 +1,9 @@
 """Find a written answer, even when its cell was replaced, split, retyped or left blank."""
 
+import re
 from dataclasses import dataclass
 
 from ..checking.notebooks import Cell, Notebook
-from ..checking.statements import read_cell
 
 PLACEHOLDER = "YOUR ANSWER HERE"
 
@@ -34,37 +34,31 @@ def _start(cell: Cell) -> str:
 
 
 def find(name: str, nb: Notebook, handout: Notebook) -> Written:
+    """Its own cell, and new text cells beside it. Failing those, any sentence that isn't ours."""
     place = next(at for at, cell in enumerate(handout.cells) if name in cell.labels)
     question = max(at for at in range(place) if handout.cells[at].kind == "markdown")
     ours = {line.strip() for cell in handout.cells for line in cell.source.split("\n")}
-    own, nearby, stray = [], [], False
-    inside = seen = False
+    own, beside, nearby, elsewhere = [], [], [], False
+    section, seen = -1, False
     for cell, at in zip(nb.cells, positions(nb, handout), strict=True):
-        if at is not None:
-            inside = question <= at <= place
-            seen |= inside
+        section = section if at is None else at
+        seen |= question <= section <= place
         text = cell.source.replace(PLACEHOLDER, "").strip()
         text += "\n[A picture is attached: see the original notebook.]" * bool(cell.pictures)
+        new = "\n".join(line for line in text.split("\n") if line.strip() not in ours).strip()
         if at == place:
             own.append(text)
-        elif at is None and _is_prose(cell) and text:
-            nearby += [text] if inside else []
-            stray = True
-        elif at == question and handout.cells[at].source.strip() in cell.source:
-            nearby.append("\n".join(x for x in text.split("\n") if x.strip() not in ours).strip())
-    parts = list(dict.fromkeys(part for part in [*own, *nearby] if part))
+        elif new and (cell.kind != "code" or _has_sentence(new)):
+            if at is None and cell.kind != "code" and question <= section <= place:
+                beside.append(text)
+            elif question <= section <= place + 1:
+                nearby.append(new)
+            else:  # a comment in a function is about that function
+                elsewhere |= cell.kind != "code" or "def " not in cell.source
+    parts = list(dict.fromkeys(filter(None, own + beside))) or nearby
     moved = bool(parts) and parts != own
-    return Written("\n\n".join(parts), moved, stray and not parts, not seen)
+    return Written("\n\n".join(parts), moved, elsewhere and not parts, not seen)
 
 
-def _is_prose(cell: Cell) -> bool:
-    """Text, even in a code cell: comments alone, a bare string, or sentences."""
-    if cell.kind != "code":
-        return True
-    statements = read_cell(cell.source)
-    if not statements:
-        return cell.source.lstrip().startswith("#")
-    return all(
-        (s.error and not s.defines and s.source.count(" ") > 5) or s.source.startswith(("'", '"'))
-        for s in statements
-    )
+def _has_sentence(code: str) -> bool:
+    return bool(re.search(r"(?:\b[^\W\d_]+[,.:;]? ){4}[^\W\d_]", code))

@@ -16,7 +16,7 @@ _COLOURS = {
 }
 # jupyterquiz writes its feedback in the colours above, straight on the page, dark or light.
 _READABLE = """<style>
-.Quiz .Feedback {font-size: 15px !important; line-height: 1.45; text-align: left; white-space: normal}
+.Quiz .Feedback {font-size: 15px !important; line-height: 1.45; text-align: left}
 .Quiz .Feedback.correct, .Quiz .Feedback.incorrect {
   background: #fff; padding: .6em .9em; margin-top: .5em; border-left: 5px solid; border-radius: 4px
 }
