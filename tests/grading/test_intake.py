@@ -116,3 +116,11 @@ def test_a_download_that_is_too_large_damaged_or_empty_is_refused(root, monkeypa
     os.truncate(root.parent / "in.zip", 30)
     with pytest.raises(CourseError, match="can't be read as a zip"):
         intake.take_in(Classroom.load(root), root.parent / "in.zip")
+
+
+@pytest.mark.parametrize("title", ["HW", "Week_1"])
+def test_a_lone_blackboard_file_goes_to_the_whole_username(root, title):
+    name = f"{title}_{{}}_attempt_2027-01-02-03-04-05_w.ipynb".format
+    take(root, [name(user) for user in ("smith", "j_smith", "bo")])
+    for user in ("j_smith", "smith"):
+        assert take(root, [name(user)])[0].sender.student == user

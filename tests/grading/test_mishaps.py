@@ -156,6 +156,11 @@ NOTEBOOKS = {
     "stub-below": (edited(edits.leave_a_stub_below), FULL, ""),
     "two-versions": (with_cells(rate(f"{RATE}    return 1"), RIGHT_RATE), FULL, "2 versions"),
     "worse-last": (with_cells(notebook(), f"{RATE}    return 1"), WITHOUT_RATE, "2 versions"),
+    "last-run-above": (
+        with_cells(changed("overall_rate", execution_count=20), f"{RATE}    return 1"),
+        FULL,
+        "in another order",
+    ),
     "broken-last": (with_cells(notebook(), f"{RATE}    return (1"), FULL, "2 versions"),
     "check-deleted": (edited(edits.delete_a_check), FULL, "changed or deleted"),
     "imports-deleted": (edited(edits.delete_the_imports), FULL, "changed or deleted"),
@@ -169,7 +174,7 @@ NOTEBOOKS = {
     "helper-mended-later": (
         with_cells(rate(f"K = 2\n{RATE}    return K * {SUM}"), "K = 1"),
         FULL,
-        "later in the notebook",
+        "in another order",
     ),
     "constant-built-up": (
         rate(f"K = {{}}\nfor i in (0, 1):\n    K[i] = i\n{RATE}    return K[1] * {SUM}"),

@@ -151,7 +151,10 @@ def test_lateness(settings, time, flagged, percent):
             'c.Deadlines.due = {"01": "2027-02-01 12:00"}; c.Deadlines.timezone = "Mars"',
             "time zone",
         ),
-        ("c.Limits.secs = 3", "secs"),
+        ("c.Limits.secs = 3", "no c.Limits.secs"),
+        ("c.Deadline.due = {}", "should have c.Deadlines"),
+        ("c.Deadlines.percent_per_day = '10%'", "percent_per_day can't be '10%'"),
+        ("c.Deadlines.extensions = {'ada': '2027-02-01 12:00'}", "by unit and student"),
         ("c.Limits.seconds = (", "SyntaxError"),
     ],
 )
@@ -171,3 +174,13 @@ def test_a_rosters_time_does_not_excuse_a_later_resubmission(root, capsys):
     assert grade(root, roster=sheet)["ada"]["status"] == "graded"
     assert hand(root, notebook(name="later"))["status"] == "review"
     assert "match no `student` in grades.csv:\n  adda" in capsys.readouterr().out
+
+
+def test_a_roster_tells_namesakes_apart_and_must_be_this_assignments(root):
+    work = hand_in(root.parent / "in.zip", {"Wei Li_1_assignsubmission_file/w.ipynb": notebook()})
+    text = "Identifier,Full name,Grade\nParticipant {},Wei Li,\nParticipant 2,Wei Li,\n"
+    hand_in(root, {"ours.csv": text.format(1).encode(), "other.csv": text.format(7).encode()})
+    assert list(grade(root, work, roster=root / "ours.csv")) == ["Wei Li 1", "Wei Li 2"]
+    with pytest.raises(CourseError, match="doesn't match the students"):
+        grade(root, work, roster=root / "other.csv")
+    assert list(grade(root, work)) == ["Wei Li 1", "Wei Li 2"]

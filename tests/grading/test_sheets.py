@@ -52,7 +52,8 @@ CANVAS = "Student,ID,Section,HW (1)\n    Points Possible,,,10.00\nZoë,007,A,{}\
     ],
 )
 def test_only_the_grade_changes(tmp_path, text, encoding, grade):
-    options = {"column": "Bewertung"} if "Kennung" in text else {}
+    german = {"column": "Bewertung", "rows": [standing("Zoë", 15, system="moodle", lms_id="9")]}
+    options = german if "Kennung" in text else {}
     result = filled(tmp_path, text.format(""), encoding, **options)
     assert result.content == text.format(grade).encode(encoding)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..course import CourseError
@@ -19,6 +19,7 @@ class Cell:
     source: str
     labels: frozenset[str] = frozenset()  # its id, nbgrader's, and its tags
     pictures: int = 0
+    run_as: int = field(default=0, compare=False)  # the number beside it, if it has been run
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ def _cell(cell: Any) -> Cell:
         source,
         frozenset(label for label in labels if isinstance(label, str)),
         pasted + (len(attachments) if isinstance(attachments, dict) else 0),
+        count if isinstance(count := _dig(cell, "execution_count"), int) else 0,
     )
 
 

@@ -3,8 +3,10 @@
 import contextlib
 import secrets
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
+from typing import TypeVar
 
 import filelock
 from traitlets.config import Config, PyFileConfigLoader
@@ -15,6 +17,7 @@ from ..course import CourseError
 from .deadlines import Deadlines
 
 FORMAT = "1"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,7 @@ class Classroom:
     def from_config(cls, config: Config) -> "Classroom":
         directory = config.CourseDirectory
         root = Path(directory.root)
-        try:
-            limits, deadlines = Limits(**config.Limits), Deadlines(**config.Deadlines)
-        except (TypeError, AttributeError) as error:
-            raise CourseError(f"The grading configuration has a mistake: {error}") from error
+        limits, deadlines = _section(config, Limits), _section(config, Deadlines)
 
         def full(unit: str) -> str:
             return course.choose(root / "solutions", [str(unit)])[0]
@@ -94,3 +94,19 @@ class Classroom:
         if not path.exists():
             files.write(path, f"{secrets.randbits(64)}\n")
         return int(path.read_text())
+
+
+def _section(config: Config, kind: type[T]) -> T:
+    """One group of our settings. A misspelt one must not pass for one that was left out."""
+    name = kind.__name__
+    for misspelt in get_close_matches(name, config.keys() - {name}, cutoff=0.8):
+        raise CourseError(f"The configuration has c.{misspelt}, where it should have c.{name}.")
+    defaults = asdict(kind())  # type: ignore[call-overload]
+    for key, value in config[name].items():
+        if key not in defaults:
+            raise CourseError(f"There is no c.{name}.{key}. There are: {', '.join(defaults)}.")
+        usual = defaults[key]
+        allowed = type(usual) if isinstance(usual, str | dict | bool) else (int, float, type(usual))
+        if not isinstance(value, allowed):
+            raise CourseError(f"c.{name}.{key} can't be {value!r}. See grader_config.py.")
+    return kind(**config[name])

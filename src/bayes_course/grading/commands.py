@@ -88,7 +88,9 @@ def _take_in(classroom: Classroom, path: Path | None, sheet: Path | None, unit: 
     listed = roster.people(sheets.read(sheet), with_times=True) if sheet else []
     units = {unit} - {""}
     if path and not path.resolve().is_relative_to(classroom.folder / "submitted"):
-        taken, nobodys = intake.take_in(classroom, path, unit)
+        taken, nobodys = intake.take_in(
+            classroom, path, unit, listed or roster.recall(classroom, "", [])[0]
+        )
         _list("Left out, as nobody's submission:", nobodys)
         units = units or {s.unit for s in taken} - {UNKNOWN}
     if listed:
@@ -96,6 +98,8 @@ def _take_in(classroom: Classroom, path: Path | None, sheet: Path | None, unit: 
         units = units or {s.unit for s in on_file} - {UNKNOWN}
         if len(units) > 1 and any(person.time for person in listed):
             raise CourseError("Say which unit the roster's times are for, with --unit.")
+        if senders := {s.key: s.sender for s in on_file if s.unit in units}:
+            roster.require_a_match(listed, senders)
         roster.remember(classroom, listed, units, on_file)
 
 

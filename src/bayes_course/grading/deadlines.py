@@ -27,6 +27,8 @@ class Deadlines:
     flat_percent: float | None = None
 
     def __post_init__(self) -> None:
+        if not all(isinstance(granted, dict) for granted in self.extensions.values()):
+            raise CourseError('Extensions go by unit and student: {"01": {"ada": "waived"}}.')
         extended = [when for unit in self.extensions.values() for when in unit.values()]
         for when in [*self.due.values(), *extended]:
             if when != WAIVED:

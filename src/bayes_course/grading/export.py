@@ -46,7 +46,7 @@ def fill(
         raise CourseError(f"Nothing has been graded for {unit}.")
     at = _column(sheet, unit, column, {s.assignment for s in standings})
     senders = {key: s.record.submission.sender for key, s in theirs.items() if s.record}
-    people = roster.match(listed, senders)
+    people = roster.require_a_match(listed, senders)
     values = {sheet.header: unit} if at == len(sheet.headings) else {}
     left = []
     for key, standing in theirs.items():

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -14,6 +14,7 @@ from ..files import digest
 from ..publishing.units import Unit
 from . import senders, submissions, uploads
 from .classroom import Classroom
+from .roster import Person
 from .senders import Sender
 from .submissions import UNKNOWN, Submission
 from .uploads import Upload
@@ -88,16 +89,19 @@ class Recogniser:
         return next((unit for unit in self.units if unit in "/".join(upload.parts).lower()), "")
 
 
-def take_in(classroom: Classroom, path: Path, unit: str = "") -> tuple[list[Submission], list[str]]:
+def take_in(
+    classroom: Classroom, path: Path, unit: str = "", listed: Sequence[Person] = ()
+) -> tuple[list[Submission], list[str]]:
     """File what is under `path`. Returns the submissions, and the files that were nobody's.
 
-    `unit` is the unit of any file that doesn't show its own.
+    `unit` is the unit of any file that doesn't show its own, and `listed` is the roster.
     """
     recogniser = Recogniser(classroom.solutions)
     filed = [s for f in _folders(classroom) if (s := submissions.read_slip(f))]
     taken = {f.parent.name.casefold(): f.parent.name for f in _folders(classroom)}
     with uploads.listed(path) as found:
-        sent, nobodys = senders.identify(found, recogniser.units, path.is_file())
+        usernames = {s.sender.student for s in filed} | {person.student for person in listed}
+        sent, nobodys = senders.identify(found, recogniser.units, path.is_file(), usernames)
         if not sent:
             raise CourseError(f"There are no submissions in {path}.")
         people = defaultdict(list)
@@ -113,7 +117,7 @@ def take_in(classroom: Classroom, path: Path, unit: str = "") -> tuple[list[Subm
             for choice in _choose_units(theirs, guess, usual if sure else list(counts))
         ]
         done = []
-        for submission, upload in _told_apart(chosen, filed):
+        for submission, upload in _told_apart(chosen, filed, listed):
             submission = replace(
                 submission,
                 key=submissions.key_for(submission.sender.student, taken),
@@ -173,16 +177,18 @@ def choose(attempts: list[Candidate], unit: str) -> tuple[Submission, Upload]:
 
 
 def _told_apart(
-    chosen: list[tuple[Submission, Upload]], filed: list[Submission]
+    chosen: list[tuple[Submission, Upload]], filed: list[Submission], listed: Sequence[Person]
 ) -> Iterator[tuple[Submission, Upload]]:
     """Moodle and Brightspace students go by name. Namesakes get their number as well."""
     known = {(s.unit, s.sender.name, s.sender.lms_id): s.sender.student for s in filed}
-    numbers = defaultdict(set)
+    numbers, enrolled = defaultdict(set), Counter(person.name for person in listed)
     for s in [*filed, *(submission for submission, _ in chosen)]:
         numbers[s.unit, s.sender.name].add(s.sender.lms_id)
     for s, upload in chosen:
         sender = s.sender
-        if sender.system in ("moodle", "brightspace") and len(numbers[s.unit, sender.name]) > 1:
+        earlier = (s.unit, sender.name, sender.lms_id) in known
+        shared = earlier or len(numbers[s.unit, sender.name]) > 1 or enrolled[sender.name] > 1
+        if shared and sender.system in ("moodle", "brightspace"):
             student = known.get((s.unit, sender.name, sender.lms_id))
             s = replace(
                 s, sender=replace(sender, student=student or f"{sender.name} {sender.lms_id}")

@@ -139,18 +139,23 @@ def _asked(paper: Paper, nb: Notebook) -> list[str]:
 def _better(
     suite: Suite, run: Run, found: Repaired, runner: Runner, result: Result
 ) -> tuple[Answer, Run]:
-    """A helper that is defined again further down may be a correction, or another's namesake."""
+    """Cells get run out of order, so an answer that fails is read in the other ways too."""
 
     def points(run: Run) -> float:
         return 0 if run.fault else judge(suite, run.outcomes).points
 
-    answer, later = found.answers[suite.name], found.at_the_end[suite.name]
-    if later.attempted and later.program != answer.program and points(run) < suite.points:
-        if points(second := runner.run(later.program, suite)) > points(run):
-            result.repairs.append(f"{suite.name} was run with helpers from later in the notebook.")
-            return later, second
-        runner.restart()
-    return answer, run
+    first = best = found.answers[suite.name]
+    tried = [first.program]
+    for reading in found.readings[suite.name]:
+        if reading.attempted and reading.program not in tried and points(run) < suite.points:
+            tried.append(reading.program)
+            if points(other := runner.run(reading.program, suite)) > points(run):
+                best, run = reading, other
+    if best is not first:
+        result.repairs.append(
+            f"{suite.name} does better with its cells in another order, which counts."
+        )
+    return best, run
 
 
 def _not_run(blank: Mark, answer: Answer, unplaced: list[str], result: Result) -> Mark:

@@ -31,7 +31,7 @@ class TooLarge(Exception):
 @dataclass(frozen=True)
 class Repaired:
     answers: dict[str, Answer]
-    at_the_end: dict[str, Answer]  # with the helpers and constants that the notebook ends with
+    readings: dict[str, list[Answer]]  # other ways in which the student may have run each
     repairs: list[str]
     notes: list[str]
     unplaced: dict[str, list[str]]  # for each exercise, unused functions that may be meant for it
@@ -50,15 +50,18 @@ def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
     code = Code(cells, provided=[*handout.code(), *forgotten])
     if len(code.statements) > MOST_STATEMENTS:
         raise TooLarge(f"The notebook has more than {MOST_STATEMENTS:,} top-level statements.")
-    answers, at_the_end = {}, {}
+    as_run = [cells[at] for at in sorted(range(len(cells)), key=lambda at: nb.cells[at].run_as)]
+    in_order_run = Code(as_run, provided=[*handout.code(), *forgotten])
+    answers, readings = {}, {}
     for name in names:
-        answer, at_the_end[name] = code.answer(name), code.answer(name, at_the_end=True)
+        answer = code.answer(name)
+        readings[name] = [code.answer(name, at_the_end=True), in_order_run.answer(name)]
         if not answer.attempted and (alias := _renamed(name, nb, code, names)):
             answer = code.answer(alias)
             answer = replace(answer, program=[*answer.program, f"{name} = {alias}"])
             repairs.append(f"{name} was renamed {alias}, and was graded under that name.")
         if answer.versions > 1:
-            repairs.append(f"{name} has {answer.versions} versions: the last valid one counts.")
+            repairs.append(f"{name} has {answer.versions} versions. Only one is graded.")
         elif answer.definition and answer.attempted:
             homes = [code.cell_of[at] for at in answer.places]
             if not any(at >= 0 and name in nb.cells[at].labels for at in homes):
@@ -93,7 +96,7 @@ def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
         for name in stub.defines & set(names)
     }
     return Repaired(
-        answers, at_the_end, _damage(nb, handout, places, names) + repairs, notes, unplaced
+        answers, readings, _damage(nb, handout, places, names) + repairs, notes, unplaced
     )
 
 

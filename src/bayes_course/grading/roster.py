@@ -102,6 +102,21 @@ def match(listed: list[Person], senders: dict[str, Sender]) -> dict[str, Person]
     return pairs
 
 
+def require_a_match(listed: list[Person], senders: dict[str, Sender]) -> dict[str, Person]:
+    """As `match`, but refuses a sheet that is from another class, assignment or LMS."""
+    pairs, systems = match(listed, senders), {sender.system for sender in senders.values()}
+    if (
+        not pairs
+        or not systems & {listed[0].system, "folder", "file"}
+        and listed[0].system != "plain"
+    ):
+        raise CourseError(
+            "This sheet doesn't match the students who handed in. Is it from the same LMS, class "
+            "and assignment? If it is, head its column of student names or ids `Name` or `ID`."
+        )
+    return pairs
+
+
 def _words(name: str) -> tuple[str, ...]:
     """A name, whatever its order, case or punctuation."""
     return tuple(

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 from collections import defaultdict
+from collections.abc import Set
 from dataclasses import dataclass, replace
 
 from ..course import CourseError
@@ -36,13 +37,13 @@ class Sender:
 
 
 def identify(
-    uploads: list[Upload], units: list[str], zipped: bool
+    uploads: list[Upload], units: list[str], zipped: bool, usernames: Set[str]
 ) -> tuple[list[tuple[Sender, Upload]], list[str]]:
     """Each file with its sender, and the names of the files that are nobody's."""
     while _is_wrapped(uploads, units, zipped):
         uploads = [replace(upload, parts=upload.parts[1:]) for upload in uploads]
     tops = sorted({upload.parts[0] for upload in uploads})
-    known = _from_lms(tops, uploads)
+    known = _from_lms(tops, uploads, usernames)
     stamps = {u.parts[:-1]: u for u in uploads if u.parts[2:] == ("timestamp.txt",)}
     sent, nobodys = [], []
     for upload in uploads:
@@ -91,8 +92,10 @@ def _is_wrapped(uploads: list[Upload], units: list[str], zipped: bool) -> bool:
     return len(folders) > 1 or (zipped and len(loose) > 1)
 
 
-def _from_lms(names: list[str], uploads: list[Upload]) -> dict[str, Sender]:
-    senders = _blackboard(names, uploads)
+def _from_lms(
+    names: list[str], uploads: list[Upload], usernames: Set[str] = frozenset()
+) -> dict[str, Sender]:
+    senders = _blackboard(names, uploads, usernames)
     for name in names:
         if match := _MOODLE.fullmatch(name):
             senders[name] = Sender(match["name"], match["name"], "moodle", match["id"])
@@ -129,11 +132,20 @@ def _canvas(names: list[str]) -> dict[str, Sender]:
     }
 
 
-def _blackboard(names: list[str], uploads: list[Upload]) -> dict[str, Sender]:
-    """Titles and usernames may both hold underscores. A receipt says where one ends."""
+def _blackboard(names: list[str], uploads: list[Upload], usernames: Set[str]) -> dict[str, Sender]:
+    """Titles and usernames may both hold underscores. A receipt says where one ends.
+
+    Failing that, the `usernames` that we know do; failing that, what all the files share.
+    """
     matches = {name: match for name in names if (match := _BLACKBOARD.fullmatch(name))}
-    shared = os.path.commonprefix([match["who"] for match in matches.values()])
-    title = shared[: shared.rfind("_") + 1]
+    whos = sorted({match["who"] for match in matches.values()})
+    shared = os.path.commonprefix(whos)
+    titles = [shared[: at + 1] for at, letter in enumerate(shared) if letter == "_"] or [""]
+    known = {title: sum(who.removeprefix(title) in usernames for who in whos) for title in titles}
+    # With one student's files there is nothing to share, and too short a name could be another's.
+    title = (
+        max(titles, key=known.__getitem__) if any(known.values()) or len(whos) < 2 else titles[-1]
+    )
     full_names: dict[str, str] = defaultdict(str)
     for upload in uploads:
         if (match := matches.get(upload.parts[0])) and match["file"] == ".txt":

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from . import roster
@@ -70,8 +70,16 @@ def compute(classroom: Classroom, book: Gradebook, records: dict[Key, Record]) -
         standings += here
         present = {person.row for person in people.values()}
         fullest = max(here, key=lambda standing: standing.max_score or 0)
+        alike = Counter(person.student for person in listed)
         standings += [
-            Standing(p.student, p.name, unit, "missing", fullest.auto_max, fullest.max_score)
+            Standing(
+                p.student + f" {p.lms_id or p.row + 1}" * (alike[p.student] > 1),
+                p.name,
+                unit,
+                "missing",
+                fullest.auto_max,
+                fullest.max_score,
+            )
             for p in listed
             if p.row not in present and unit != UNKNOWN
         ]
