@@ -5,7 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - pip
-  - charset-normalizer>=3.4,<4
+  - beautifulsoup4>=4.13,<5
   - click>=8.2,<9
   - filelock>=3.16,<5
   - ipykernel>=6.29,<7

@@ -91,6 +91,12 @@ def test_namesakes_and_the_excused_are_left_alone(tmp_path):
     assert ("Sam Lee", "not matched to exactly one row of the sheet") in result.left
 
 
+@pytest.mark.parametrize("name", ["客绰带航客绰带航客绰", "Ирина", "Zoë"])
+def test_names_in_any_script_are_read_as_written(tmp_path, name):
+    (tmp_path / "s.csv").write_text(f"ID,Name\n1,{name}\n", encoding="utf-8")
+    assert roster.people(sheets.read(tmp_path / "s.csv"))[0].name == name
+
+
 def test_an_ambiguous_time_is_refused_with_its_row(tmp_path):
     (tmp_path / "s.csv").write_text("id,submitted\na,13/02/2027 10:00\nb,01/02/2027 10:00\n")
     with pytest.raises(CourseError, match="row 3.*ambiguous"):

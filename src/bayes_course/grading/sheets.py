@@ -1,13 +1,12 @@
 """An instructor's own sheet: read as it was saved, and written back the same but for the grades."""
 
-import codecs
 import csv
 import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ..course import CourseError
 
@@ -45,7 +44,7 @@ class Sheet:
 
     def cell(self, row: int, column: int | None) -> str:
         cells = self.rows[row]
-        return cells[column].strip() if column is not None and column < len(cells) else ""
+        return " ".join(cells[column].split()) if column is not None and column < len(cells) else ""
 
     def filled(self, column: int, values: dict[int, str]) -> bytes:
         """The file with `values` in these rows of one column."""
@@ -72,15 +71,10 @@ def read(path: Path) -> Sheet:
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise CourseError(f"{path.name} is a workbook. Save it as CSV, and give that file.")
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = charset_normalizer.from_bytes(content, cp_isolation=encodings, threshold=1).best()
-    if decoded is None:
-        raise CourseError(f"{path.name} is not text. Save it as CSV in UTF-8.")
-    encoding = decoded.encoding
-    if encoding == "utf_16":
-        encoding += "_be" if content.startswith(codecs.BOM_UTF16_BE) else "_le"
-    mark = "\ufeff" * decoded.bom
-    readings = [(*_split(str(decoded), delimiter), delimiter) for delimiter in ",;\t|"]
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    mark = "\ufeff" * (decoded.markup != content)
+    readings = [(*_split(text, delimiter), delimiter) for delimiter in ",;\t|"]
     found = [
         (len(rows[at]), Sheet(path.name, system, rows, at, lines, delimiter, encoding, mark))
         for rows, lines, delimiter in readings
