@@ -31,7 +31,8 @@ def create() -> None:
         sys.exit("The course needs Python 3.11 or later, or else micromamba, mamba or conda.")
     shutil.rmtree(VENV, ignore_errors=True)
     if conda:
-        command = [conda, "env", "create", "--yes", "--prefix", VENV, "--file", "environment.yml"]
+        os.environ.update(CONDA_ALWAYS_YES="true", MAMBA_ALWAYS_YES="true")  # not all take --yes
+        command = [conda, "env", "create", "--prefix", VENV, "--file", "environment.yml"]
         step("Installing the libraries into .venv (once; about 3 GB)", *command)
     else:
         step("Making .venv (micromamba would need less disk)", sys.executable, "-m", "venv", VENV)

@@ -16,9 +16,9 @@ assert not doctest.testmod(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHIT
 """
 
 
-def execute(path):
+def execute(path, doctests=True):
     nb = nbformat.read(path, as_version=4)
-    nb.cells.append(nbformat.v4.new_code_cell(DOCTESTS))
+    nb.cells.append(nbformat.v4.new_code_cell(DOCTESTS * doctests))
     client = NotebookClient(nb, timeout=300, resources={"metadata": {"path": path.parent}})
     client.execute(stderr=subprocess.DEVNULL)
     nb.cells.pop()

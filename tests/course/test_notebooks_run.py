@@ -22,6 +22,16 @@ def test_the_solutions_run_and_pass_their_checks(unit):
     assert notebook_rules.faults(nb) == []
 
 
+@pytest.mark.parametrize("unit", UNITS)
+def test_the_blank_exercises_run_and_are_not_attempted(unit):
+    blank = course.blank(course.notebook(ROOT / "exercises", unit))
+    nb = notebook_rules.execute(blank, doctests=False)
+    checks = [cell for cell in nb.cells if cell.source.startswith("check(")]
+    assert checks and all(
+        c.outputs[0].data["text/plain"].startswith("Not attempted") for c in checks
+    )
+
+
 def test_a_number_that_drifts_is_noticed():
     code = nbformat.v4.new_code_cell("print(share)")
     text = nbformat.v4.new_markdown_cell(

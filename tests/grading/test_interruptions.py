@@ -53,8 +53,8 @@ def assert_whole(root, expected):
 
 def until(condition):
     for _ in range(6000):
-        if condition():
-            return
+        if found := condition():
+            return found
         time.sleep(0.01)
     pytest.fail("It never happened.")
 
@@ -96,7 +96,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(seeded, reference):
         pytest.skip("needs user namespaces")
     script = """
         mount -t tmpfs -o size=300k tmpfs classroom && printf 12345 > classroom/seed || exit 2
-        for size in 1000k 1500k 1900k 50m; do
+        for size in 700k 1100k 1500k 50m; do
             "$@" && echo "finished too early"
             mount -o remount,size=$size classroom
         done
@@ -139,9 +139,9 @@ def test_a_dask_cluster_gives_the_same_marks_though_a_worker_dies(seeded, refere
     try:
         until(lambda: (tmp_path / "dask.log").read_text().count("Registered to") == 2)
         with subprocess.Popen([*COMMAND, work, "--scheduler", address], cwd=seeded) as grader:
-            victim = psutil.Process(cluster[1].pid)
-            until(lambda: any(warm.children() for warm in victim.children()))
-            victim.kill()
+            workers = [psutil.Process(worker.pid) for worker in cluster[1:]]
+            busy = until(lambda: [w for w in workers if len(w.children(recursive=True)) > 1])
+            busy[0].kill()
         assert grader.returncode == 0
         assert_whole(seeded, expected)
 

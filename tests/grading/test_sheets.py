@@ -8,7 +8,7 @@ import pytest
 from bayes_course.course import CourseError
 from bayes_course.grading import export, roster, sheets
 from bayes_course.grading.gradebook import Record
-from bayes_course.grading.marking import Result
+from bayes_course.grading.results import Result
 from bayes_course.grading.senders import Sender
 from bayes_course.grading.standings import Standing, as_csv
 from bayes_course.grading.submissions import Submission

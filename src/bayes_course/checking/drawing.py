@@ -3,7 +3,7 @@
 import inspect
 import json
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from .judging import judge
 from .values import pack, unpack
 
 PUBLIC_SEED = 0
-ATTEMPTS = 12
+ATTEMPTS = 40
 REDRAWS = 1000
 
 
@@ -26,30 +26,38 @@ def draw(
     solution: Callable[..., Any],
     stub: Callable[..., Any],
     seed: int,
+    seen: Sequence[Case] = (),
 ) -> Suite:
-    """The first draw from `seed` that passes the proof."""
+    """The first draw from `seed` that passes the proof. It repeats no case that is `seen`."""
+    used = {json.dumps(case.inputs) for case in seen}
     for attempt in range(ATTEMPTS):
-        suite = _record(unit, exercise, solution, _inputs(exercise, seed, attempt))
+        suite = _record(unit, exercise, solution, _inputs(exercise, seed, attempt, used))
         if not (problem := _weakness(suite, solution, stub)):
             return suite
     raise CourseError(f"{unit}, {exercise.name}: {problem}")
 
 
-def _inputs(exercise: Exercise, seed: int, attempt: int) -> list[tuple[str, dict[str, Any]]]:
+def _inputs(
+    exercise: Exercise, seed: int, attempt: int, used: set[str]
+) -> list[tuple[str, dict[str, Any]]]:
     """Each group has a stream of its own, so adding one leaves the others' cases as they were."""
     drawn = []
     for group in exercise.groups:
         stream = zlib.crc32(f"{exercise.name}/{group.name}".encode())
         rng = np.random.default_rng([seed, stream, attempt])
-        drawn += [(group.name, _case(exercise, group, rng)) for _ in range(group.count)]
+        drawn += [(group.name, _case(exercise, group, rng, used)) for _ in range(group.count)]
     return drawn
 
 
-def _case(exercise: Exercise, group: Group, rng: np.random.Generator) -> dict[str, Any]:
+def _case(
+    exercise: Exercise, group: Group, rng: np.random.Generator, used: set[str]
+) -> dict[str, Any]:
     for _ in range(REDRAWS):
         if (case := group.generate(rng)) is not None:
-            return json.loads(json.dumps({name: pack(value) for name, value in case.items()}))
-    raise CourseError(f"{exercise.name}: the cases with {group.name} never come out.")
+            text = json.dumps({name: pack(value) for name, value in case.items()})
+            if text not in used:
+                return json.loads(text)
+    raise CourseError(f"{exercise.name}: the cases with {group.name} are too few or too rare.")
 
 
 def _record(

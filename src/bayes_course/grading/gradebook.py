@@ -14,7 +14,8 @@ from sqlalchemy.dialects import sqlite
 
 from ..publishing.steps import CHECK
 from .classroom import Classroom
-from .marking import Paper, Result
+from .marking import Paper
+from .results import Result
 from .submissions import UNKNOWN, Submission
 
 Key = tuple[str, str]  # student, unit

@@ -2,10 +2,9 @@
 
 import builtins
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -20,6 +19,7 @@ from ..files import digest
 from . import written
 from .hosts import Workshop
 from .repairs import Repaired, TooLarge, repair
+from .results import Mark, Result
 
 
 @dataclass(frozen=True)
@@ -35,34 +35,6 @@ class Paper:
     workshop: Workshop
     stamp: str  # changes with anything that could change a mark
     engine: str
-
-
-@dataclass(frozen=True)
-class Mark:
-    question: str
-    out_of: float
-    written: bool
-    state: str  # a verdict's state; or "written", or "undecided" if a person must look
-    points: float | None = None
-    answer: str = ""
-    digest: str = ""  # of the answer
-    message: dict[str, Any] | None = None
-    mistake: str = ""
-    advice: str = ""
-    section: str = ""
-
-
-@dataclass(frozen=True)
-class Result:
-    marks: list[Mark]  # for the questions of this student's edition
-    repairs: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # why some mark is undecided
-    other_cells: str = ""  # what else the student wrote, for whoever marks by hand
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Result":
-        return replace(cls(**fields), marks=[Mark(**mark) for mark in fields["marks"]])
 
 
 @cache

@@ -42,11 +42,12 @@ def _kept(classroom: Classroom, unit: Unit) -> dict[str, Any]:
     fresh = marker.exists() and marker.read_text().strip() == unit.fingerprint
     private, public = {}, {}
     for name in unit.exercises:
-        private[name] = unit.draw(name, handout, seed).to_json()
         if fresh:
             public[name] = (built / f"{name}.json").read_text(encoding="utf-8")
         else:
             public[name] = unit.draw(name, handout, drawing.PUBLIC_SEED).to_json()
+        seen = Suite.from_json(public[name]).cases
+        private[name] = unit.draw(name, handout, seed, seen).to_json()
     kept = {"source": source, "cases": [private, public]}
     kept |= {"handout": nbformat.writes(nb), "questions": steps.questions(nb)}
     files.write(path, json.dumps(kept))

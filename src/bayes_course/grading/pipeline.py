@@ -11,8 +11,9 @@ from ..publishing.units import Unit
 from . import marker_view, marking, pages, papers, standings
 from .classroom import Classroom
 from .gradebook import Gradebook, Key, Record
-from .marking import Paper, Result
+from .marking import Paper
 from .pools import Pool
+from .results import Result
 from .standings import Standing, number
 from .submissions import UNKNOWN, Submission
 

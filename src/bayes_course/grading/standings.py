@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from . import roster
 from .classroom import Classroom
 from .gradebook import ByHand, Gradebook, Key, Record
-from .marking import Mark
+from .results import Mark
 from .submissions import UNKNOWN
 
 COLUMNS = (

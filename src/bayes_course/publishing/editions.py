@@ -12,6 +12,7 @@ from . import build
 PACKAGE = Path(__file__).parents[1]
 MANIFEST = ".course-files.json"  # what was written, to tell it from what has since been changed
 _SET_UP = ["run.py", "pyproject.toml", "environment.yml", "postBuild", "LICENSE", ".gitignore"]
+_INSTRUCTORS = re.compile(rb'^"(solutions|\w+_config\.py)" = .*\n', re.M)  # in a wheel's list
 _LINK = re.compile(r"\[([^\[\]]+)\]\((?:\.\./)*(?:[\w-]+/)*(\d\d-[\w-]+)\.ipynb[^)]*\)")
 
 
@@ -29,7 +30,7 @@ def release(root: Path, folder: Path, wanted: tuple[str, ...]) -> list[Path]:
     patterns += [f"lessons/quizzes/{name[:2]}.toml" for name in present]
     contents = _gather(root, patterns)
     contents["README.md"] = (Path(__file__).with_name("templates") / "README.md").read_bytes()
-    contents["pyproject.toml"] = _without_shared_data(contents["pyproject.toml"])
+    contents["pyproject.toml"] = _INSTRUCTORS.sub(b"", contents["pyproject.toml"])
     for name in contents:
         if name.endswith(".ipynb"):
             contents[name] = _for_class(contents[name], present)
@@ -59,12 +60,6 @@ def _gather(root: Path, patterns: list[str]) -> dict[str, bytes]:
         for name, path in paths.items()
         if path.is_file() and not {"__pycache__", ".ipynb_checkpoints"} & set(name.parts)
     }
-
-
-def _without_shared_data(pyproject: bytes) -> bytes:
-    """The class edition runs from its folder, and lacks much of what a wheel would take."""
-    table = rb"(#.*\n)*\[tool\.hatch\.build\.targets\.wheel\.shared-data\]\s*(\".*\n)+"
-    return re.sub(table, b"", pyproject)
 
 
 def _for_class(content: bytes, present: set[str]) -> bytes:

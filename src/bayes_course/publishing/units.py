@@ -2,7 +2,7 @@
 
 import json
 import runpy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from .. import course
 from ..checking import authoring, drawing, notebooks
 from ..checking.answers import Code
 from ..checking.authoring import Exercise
-from ..checking.cases import Suite
+from ..checking.cases import Case, Suite
 from ..checking.programs import define
 from ..course import CourseError
 from ..files import digest
@@ -67,8 +67,8 @@ class Unit:
                 raise CourseError(f"{self.name}, {name}: no solution that runs. {failures or ''}")
         return functions
 
-    def draw(self, name: str, handout: Code, seed: int) -> Suite:
+    def draw(self, name: str, handout: Code, seed: int, seen: Sequence[Case] = ()) -> Suite:
         """Proved cases for one exercise. `handout` is the code that students start from."""
         vars(authoring.solution).update(self.solutions)
         stub, _ = define(name, handout.answer(name).program)
-        return drawing.draw(self.name, self.exercises[name], self.solutions[name], stub, seed)
+        return drawing.draw(self.name, self.exercises[name], self.solutions[name], stub, seed, seen)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import matplotlib.pyplot as plt
 import pandas as pd
+from matplotlib.axes import Axes
 
 from .look import COLOURS, show
 
@@ -15,6 +16,14 @@ def arrow_diagram(
     xs, ys = zip(*places.values(), strict=True)
     width, height = max(xs) - min(xs) + 1.2, max(ys) - min(ys) + 0.4
     _, axes = plt.subplots(figsize=(1.7 * width, 1.5 * height))
+    draw_arrows(axes, places, arrows)
+    axes.set(xlim=(min(xs) - 0.6, max(xs) + 0.6), ylim=(min(ys) - 0.2, max(ys) + 0.2))
+    show(alt)
+
+
+def draw_arrows(
+    axes: Axes, places: dict[str, tuple[float, float]], arrows: Sequence[tuple[str, str]]
+) -> None:
     box = {"boxstyle": "round,pad=0.5", "facecolor": "#EEF1F4", "edgecolor": COLOURS["ink"]}
     labels = {
         name: axes.text(x, y, name, ha="center", va="center", size=12, bbox=box)
@@ -31,9 +40,7 @@ def arrow_diagram(
             "shrinkB": 4,
         }
         axes.annotate("", places[effect], places[cause], arrowprops=style)
-    axes.set(xlim=(min(xs) - 0.6, max(xs) + 0.6), ylim=(min(ys) - 0.2, max(ys) + 0.2))
     axes.set_axis_off()
-    show(alt)
 
 
 def mix_of_ages(shares: pd.DataFrame, rates: pd.DataFrame) -> None:

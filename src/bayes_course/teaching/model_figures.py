@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from .independence_figures import draw_arrows
 from .look import COLOURS
 
 CORNERS = [(0.5, 0.1), (0.12, 0.5), (0.88, 0.5), (0.5, 0.9)]
@@ -25,21 +26,6 @@ def network_diagram(
     ax: Axes, names: Sequence[str], structure: Sequence[Sequence[int]], title: str
 ) -> None:
     """Up to four columns, with an arrow into each from every one of its parents."""
-    box = {"boxstyle": "round,pad=0.4", "facecolor": "#EEF1F4", "edgecolor": COLOURS["ink"]}
-    labels = [
-        ax.text(*corner, name, ha="center", va="center", bbox=box)
-        for corner, name in zip(CORNERS, names, strict=False)
-    ]
-    for child, parents in enumerate(structure):
-        for parent in parents:
-            arrow = {
-                "arrowstyle": "-|>",
-                "color": COLOURS["blue"],
-                "linewidth": 2,
-                "mutation_scale": 18,
-                "patchA": labels[parent].get_bbox_patch(),
-                "patchB": labels[child].get_bbox_patch(),
-            }
-            ax.annotate("", CORNERS[child], CORNERS[parent], arrowprops=arrow, zorder=4)
+    arrows = [(names[p], names[child]) for child, parents in enumerate(structure) for p in parents]
+    draw_arrows(ax, dict(zip(names, CORNERS, strict=False)), arrows)
     ax.set_title(title, loc="center")
-    ax.set_axis_off()
