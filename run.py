@@ -48,6 +48,9 @@ def install(extra: str) -> None:
         done = [version]
     if (target := f".[{extra}]" if extra else ".") not in done:
         step("Installing the course", python(), "-m", "pip", "install", "--editable", target)
+        # Python reads this link in the locale's encoding, which may lack a letter of ROOT.
+        for link in VENV.glob("[Ll]ib/**/site-packages/*bayes_course*.pth"):
+            link.write_text(os.path.relpath(ROOT / "src", link.resolve().parent))
         STAMP.write_text(" ".join([*done, ".", target]))
 
 
