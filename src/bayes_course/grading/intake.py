@@ -243,4 +243,5 @@ def in_folder(folder: Path, recogniser: Recogniser) -> Submission | None:
         submission, upload = choose(attempts, unit)
         content = b"" if submission.problem else upload.read()
     digest = submissions.content_digest(content)
+    key = submissions.key_for(key, {})
     return replace(submission, key=key, digest=digest, stored_as=submission.file)
