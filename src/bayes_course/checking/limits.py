@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+MB = 2**20
 WAYS_OUT = (
     "Students' code can't be confined here ({}). Grade on Linux 5.13 or later with Landlock and "
     "libseccomp, in WSL 2, or in a Linux container; or pass --unconfined to run it with your own "

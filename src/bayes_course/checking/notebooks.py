@@ -102,6 +102,11 @@ def _text(value: Any) -> str:
     return printable("".join(line for line in lines if isinstance(line, str)))
 
 
+def without_markers(source: str) -> str:
+    """A solution cell's text, less the lines that mark where its solution begins and ends."""
+    return re.sub(r"^.*(BEGIN|END) SOLUTION.*\n?", "", source, flags=re.M)
+
+
 def printable(text: str) -> str:
     """JSON can hold half of a surrogate pair, which no file or database can."""
     return text.encode(errors="replace").decode()

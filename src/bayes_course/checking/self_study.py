@@ -1,7 +1,6 @@
 """For a learner with nobody to ask: worked solutions, fresh starts, and work that travels."""
 
 import io
-import re
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -15,7 +14,6 @@ from . import notebooks
 from .interactive import say
 
 ARCHIVE = "my-work.zip"
-_MARKERS = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.M)
 
 
 def solution(question: Callable[..., Any] | str) -> None:
@@ -28,7 +26,7 @@ def solution(question: Callable[..., Any] | str) -> None:
         cells = notebooks.read(course.notebook(folder, unit).read_bytes()).cells
         parts, showing = [], False
         for cell in cells:
-            text = _MARKERS.sub("", cell.source)
+            text = notebooks.without_markers(cell.source)
             if text != cell.source and cell.kind == "code":
                 showing = f"def {name}(" in text
                 parts += [f"```python\n{text}\n```"] if showing else []

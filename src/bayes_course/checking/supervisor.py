@@ -16,10 +16,10 @@ from typing import IO, Any
 
 from ..course import CourseError
 from .cases import Outcome, Suite
-from .limits import Limits
+from .limits import MB, Limits
 from .notebooks import printable
 from .values import is_plain
-from .watchdog import MB, OUT_OF_MEMORY, TOO_MANY_FILES, Watchdog
+from .watchdog import OUT_OF_MEMORY, TOO_MANY_FILES, Watchdog
 
 Pipes = tuple[IO[bytes], IO[bytes]]  # requests, replies
 Launch = Callable[[Path], contextlib.AbstractContextManager[Pipes]]

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import psutil
 
-from .limits import Limits
+from .limits import MB, Limits
 
 TICK = 0.05
-MB = 2**20
 OUT_OF_MEMORY = "ran out of memory: look for a list that never stops growing"
 TOO_MANY_FILES = "wrote too much to disk"
 

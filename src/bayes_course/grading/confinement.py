@@ -17,8 +17,7 @@ import psutil
 import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock, get_abi_version
 
-from ..checking.limits import Limits
-from ..checking.watchdog import MB
+from ..checking.limits import MB, Limits
 
 _SYSTEM = """/lib /lib64 /usr/lib /usr/lib64 /usr/share/fonts /usr/share/zoneinfo /etc/ld.so.cache
 /etc/localtime /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"""

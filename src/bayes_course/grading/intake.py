@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .. import course
 from ..checking import notebooks
+from ..checking.limits import MB
 from ..course import CourseError
 from ..files import digest
 from ..publishing.units import Unit
@@ -66,7 +67,7 @@ class Recogniser:
             if not (upload.problem or _MAY_BE_NOTEBOOK.search(upload.parts[-1])):
                 raise CourseError(f"it is a {Path(upload.parts[-1]).suffix} file, not a notebook")
             content = upload.read()
-            text = content[: uploads.MB].decode(errors="replace")
+            text = content[:MB].decode(errors="replace")
             nb = notebooks.read(content)
         except CourseError as error:
             unit = self._by_functions(text, "") or self._by_name(upload)
@@ -97,8 +98,9 @@ def take_in(
     `unit` is the unit of any file that doesn't show its own, and `listed` is the roster.
     """
     recogniser = Recogniser(classroom.solutions)
-    filed = [s for f in _folders(classroom) if (s := submissions.read_slip(f))]
-    taken = {f.parent.name.casefold(): f.parent.name for f in _folders(classroom)}
+    folders = _folders(classroom)
+    filed = [s for f in folders if (s := submissions.read_slip(f))]
+    taken = {f.parent.name.casefold(): f.parent.name for f in folders}
     with uploads.listed(path) as found:
         usernames = {s.sender.student for s in filed} | {person.student for person in listed}
         sent, nobodys = senders.identify(found, recogniser.units, path.is_file(), usernames)
@@ -186,13 +188,11 @@ def _told_apart(
         numbers[s.unit, s.sender.name].add(s.sender.lms_id)
     for s, upload in chosen:
         sender = s.sender
-        earlier = (s.unit, sender.name, sender.lms_id) in known
-        shared = earlier or len(numbers[s.unit, sender.name]) > 1 or enrolled[sender.name] > 1
-        if shared and sender.system in ("moodle", "brightspace"):
-            student = known.get((s.unit, sender.name, sender.lms_id))
-            s = replace(
-                s, sender=replace(sender, student=student or f"{sender.name} {sender.lms_id}")
-            )
+        if sender.system in ("moodle", "brightspace"):
+            shared = len(numbers[s.unit, sender.name]) > 1 or enrolled[sender.name] > 1
+            new = f"{sender.name} {sender.lms_id}" if shared else sender.student
+            student = known.get((s.unit, sender.name, sender.lms_id), new)
+            s = replace(s, sender=replace(sender, student=student))
         yield s, upload
 
 

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from ..checking.messages import Message
+from ..checking.notebooks import without_markers
 from ..publishing.steps import CHECK
 from ..publishing.units import Unit
 from .gradebook import Record
@@ -65,5 +66,5 @@ def _question_and_guide(unit: Unit, name: str) -> tuple[str, str]:
     at = next(at for at, each in enumerate(cells) if name in each.labels)
     question = next(c.source for c in reversed(cells[:at]) if c.kind == "markdown")
     rubric = next((c.source for c in cells[at:] if "rubric" in c.labels), "")
-    model = re.sub(r".*(BEGIN|END) SOLUTION.*|<!--.*?-->", "", cells[at].source).strip()
+    model = re.sub(r"<!--.*?-->", "", without_markers(cells[at].source)).strip()
     return question, f"{rubric}\n\n**A model answer**\n\n{model}"

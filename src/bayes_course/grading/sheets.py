@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
+from ..checking.limits import MB
 from ..course import CourseError
 
 SHEET_MB = 20
@@ -66,7 +67,7 @@ class Sheet:
 def read(path: Path) -> Sheet:
     if not path.is_file():
         raise CourseError(f"There is no file {path}.")
-    if path.stat().st_size > SHEET_MB * 2**20:
+    if path.stat().st_size > SHEET_MB * MB:
         raise CourseError(f"{path.name} is larger than the limit of {SHEET_MB} MB.")
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..checking.answers import Code
 from ..checking.authoring import source_of
+from ..checking.notebooks import without_markers
 from ..publishing import steps
 from ..publishing.units import Unit
 
@@ -112,7 +113,7 @@ class Simulator:
     def _solution(self, name: str) -> str:
         definition = self.unit.code.answer(name).definition
         assert definition
-        return re.sub(r".*(BEGIN|END) SOLUTION.*\n?", "", definition.source).rstrip()
+        return without_markers(definition.source).rstrip()
 
     def _standalone(self, name: str, plan: str) -> str:
         """Private copies of the solutions and of cases.py's helpers go in front of the answer."""

@@ -13,11 +13,11 @@ from datetime import datetime
 from functools import lru_cache, partial
 from pathlib import Path
 
+from ..checking.limits import MB
 from ..checking.notebooks import printable
 from ..course import CourseError
 
 Reopen = Callable[[], zipfile.ZipFile]
-MB = 2**20
 NOTEBOOK_MB = 25
 DOWNLOAD = (100_000, 8000)  # files, and MB unpacked
 STUDENT_ZIP = (2000, 200)  # the same, with all the zips inside it
