@@ -130,3 +130,10 @@ def test_a_collected_folder_whose_name_formgrader_would_run_gets_a_safe_key(root
     hand_in(root / "classroom/submitted", {f'"><b>/{UNIT}/w.ipynb': notebook()})
     (found,) = intake.on_file(Classroom.load(root))
     assert found.key.startswith("b-") and "outside classroom/" in found.problem
+
+
+def test_a_few_whole_courses_in_a_download_do_not_replace_earlier_weeks(root):
+    work = {f"s_{n}_{n}0_w.ipynb": notebook(OTHER_UNIT) for n in range(1, 4)}
+    whole = zipped({"now.ipynb": notebook(OTHER_UNIT), "before.ipynb": notebook()})
+    taken = take(root, work | {"s_4_40_w.zip": whole, "s_5_50_w.zip": whole})
+    assert [(s.unit, s.problem) for s in taken] == [(OTHER_UNIT, "")] * 5

@@ -109,9 +109,10 @@ def take_in(
         people = defaultdict(list)
         for sender, upload in sent:
             people[sender.student, sender.lms_id].append(recogniser.examine(sender, upload))
-        counts = Counter(u for theirs in people.values() for u in _units_worked(theirs))
+        worked = [units for theirs in people.values() if (units := _units_worked(theirs))]
+        counts = Counter(u for units in worked for u in units)
         usual = [u for u, n in counts.most_common() if 2 * n > counts.most_common(1)[0][1]]
-        sure = len(usual) == 1 and counts[usual[0]] >= 0.75 * counts.total()
+        sure = len(usual) == 1 and counts[usual[0]] >= 0.75 * len(worked)
         guess = unit or (usual[0] if sure else UNKNOWN)
         chosen = [
             choice
