@@ -21,9 +21,9 @@ import psutil
 from nbgrader.api import Gradebook
 
 from bayes_course import course
-from bayes_course.grading.simulation import Simulator
-from bayes_course.publishing import editions, steps
+from bayes_course.publishing import release, steps
 from bayes_course.publishing.units import Unit
+from bayes_course.simulation.students import Simulator
 
 CORES = len(os.sched_getaffinity(0))
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -78,10 +78,12 @@ def stock_seconds(folder: Path, unit: Unit) -> float:
 def compare(name: str, students: int, sample: int, folder: Path) -> None:
     unit = Unit(course.root() / "solutions", name)
     simulator = Simulator(unit)
-    notebooks = [simulator.write(pupil, folder / "class") for pupil in simulator.pupils(students)]
+    notebooks = [
+        simulator.write(student, folder / "class") for student in simulator.students(students)
+    ]
     shutil.copytree(notebooks[0].parent, folder / "one" / notebooks[0].parent.name)
     for copy in ("first", "ours"):
-        editions.copy(course.root(), folder / copy)
+        release.copy(course.root(), folder / copy)
     single, _ = timed(folder / "first", "bayes_course", "grade", folder / "one")
     ours, memory = timed(folder / "ours", "bayes_course", "grade", folder / "class")
     again, _ = timed(folder / "ours", "bayes_course", "grade", folder / "class")

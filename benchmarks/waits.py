@@ -15,9 +15,9 @@ from grading import timed
 from nbclient import NotebookClient
 
 from bayes_course import course
-from bayes_course.grading.simulation import Simulator
-from bayes_course.publishing import editions
+from bayes_course.publishing import release
 from bayes_course.publishing.units import Unit
+from bayes_course.simulation.students import Simulator
 
 # Moves every control of every widget through up to five settings; prints the slowest median.
 WIDGETS = """
@@ -84,10 +84,10 @@ def commands(root: Path) -> None:
     report("build", "build")
     report("release", "release", root.parent / "edition")
     simulator = Simulator(Unit(root / "solutions", course.choose(root / "solutions", ["01"])[0]))
-    pupils = simulator.pupils(300)
-    for pupil in pupils:
-        simulator.write(pupil, root.parent / "class")
-    (root / "sheet.csv").write_text("\n".join(["Name", *(p.name for p in pupils)]), "utf-8")
+    students = simulator.students(300)
+    for student in students:
+        simulator.write(student, root.parent / "class")
+    (root / "sheet.csv").write_text("\n".join(["Name", *(p.name for p in students)]), "utf-8")
     report("grade, 300", "grade", root.parent / "class")
     report("export, 300", "export", "sheet.csv", "--code-only")
     for unit in course.units(root / "solutions"):
@@ -98,6 +98,6 @@ def commands(root: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as temporary:
-        editions.copy(course.root(), copy := Path(temporary, "course"))
+        release.copy(course.root(), copy := Path(temporary, "course"))
         commands(copy)
         notebooks(copy)

@@ -10,7 +10,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["PATH"] = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
 
 # Confinement needs Linux.
-collect_ignore = [] if sys.platform == "linux" else ["grading"]
+collect_ignore = [] if sys.platform == "linux" else ["grading", "sandbox", "lms"]
 
 
 @pytest.fixture(scope="session")

@@ -10,10 +10,10 @@ import zipfile
 from pathlib import Path
 
 from bayes_course import course
-from bayes_course.grading import commands
-from bayes_course.grading.classroom import Classroom
-from bayes_course.grading.simulation import BLANK, RIGHT, Pupil, Simulator
+from bayes_course.classroom.settings import Classroom
+from bayes_course.cli.grade import grade as grade_command
 from bayes_course.publishing.units import Unit
+from bayes_course.simulation.students import BLANK, RIGHT, Simulator, Student
 
 ROOT = Path(__file__).resolve().parents[1]
 UNITS = course.units(ROOT / "solutions")
@@ -51,11 +51,11 @@ def simulator(unit=UNIT):
 def notebook(unit=UNIT, name="Ada", **plan):
     """A notebook in which all is right, except what `plan` says."""
     right = dict.fromkeys(simulator(unit).unit.exercises, RIGHT)
-    return simulator(unit).notebook(Pupil(name, right | plan))
+    return simulator(unit).notebook(Student(name, right | plan))
 
 
 def blank(unit=UNIT):
-    return simulator(unit).notebook(Pupil("", {}, writes=False))
+    return simulator(unit).notebook(Student("", {}, writes=False))
 
 
 def cell(nb, label):
@@ -92,7 +92,7 @@ def hand_in(target, contents):
 
 
 def grade(root, path=None, **options):
-    commands.grade(Classroom.load(root), path, **options)
+    grade_command(Classroom.load(root), path, **options)
     return grades(root)
 
 

@@ -9,10 +9,10 @@ import signal
 import sys
 
 from bayes_course import course
-from bayes_course.checking.answers import Code
 from bayes_course.checking.calling import call_all
 from bayes_course.checking.comparing import difference, within
-from bayes_course.checking.programs import define
+from bayes_course.checking.defining import define
+from bayes_course.notebooks.slicing import Code
 from bayes_course.publishing import steps
 from bayes_course.publishing.units import Unit
 

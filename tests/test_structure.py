@@ -1,35 +1,72 @@
+"""Imports run one way, down the list of folders in docs/code.md."""
+
 import ast
 import re
+from importlib.util import resolve_name
 
-from bayes_course.publishing import build
-from bayes_course.publishing.units import Unit
+import pytest
 
-from helpers import ROOT, UNIT, edit_solution, new_cell
+from helpers import ROOT
 
-MAY_IMPORT = {
-    "teaching": {"course"},
-    "checking": {"course", "files"},
-    "publishing": {"course", "files", "checking"},
-    "grading": {"course", "files", "checking", "publishing"},
-}
+PACKAGE = ROOT / "src/bayes_course"
+FOLDERS = re.findall(r"^\| `(\w+)/` \|", (ROOT / "docs/code.md").read_text("utf-8"), re.M)
+# nbgrader starts in plugins as a user starts in cli, and users' settings name it where it is.
+LAYERS = ["__main__", "__init__", "grading.plugins", *FOLDERS, "course", "files"]
+
+
+def layer(module):
+    name = module.removeprefix("bayes_course.")
+    return next(at for at, top in enumerate(LAYERS) if f"{name}.".startswith(f"{top}."))
+
+
+def imported(module, source):
+    """The full name of everything that a module imports, in any spelling and at any depth."""
+    package = module.rpartition(".")[0]
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Import():
+                yield from (alias.name for alias in node.names)
+            case ast.ImportFrom():
+                base = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{base}.{alias.name}" for alias in node.names)
+            case ast.Call(args=[ast.Constant(value=str(name)), *_]):
+                if ast.unparse(node.func).endswith(("import_module", "__import__")):
+                    yield resolve_name(name, package)
+
+
+def upward(module, source):
+    ours = [name for name in imported(module, source) if name.startswith("bayes_course.")]
+    return [name for name in ours if layer(name) < layer(module)]
+
+
+def modules():
+    for path in PACKAGE.rglob("*.py"):
+        if "templates" not in path.parts:
+            yield (
+                ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts),
+                path.read_bytes(),
+            )
+
+
+def test_the_map_lists_every_folder():
+    assert sorted(FOLDERS) == sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py"))
 
 
 def test_imports_run_one_way():
-    for job, allowed in MAY_IMPORT.items():
-        for path in (ROOT / "src/bayes_course" / job).glob("*.py"):
-            for node in ast.walk(ast.parse(path.read_bytes())):
-                if isinstance(node, ast.ImportFrom) and node.level == 2:
-                    names = [node.module] if node.module else [a.name for a in node.names]
-                    assert {name.split(".")[0] for name in names} <= allowed, path
-                elif isinstance(node, ast.ImportFrom):
-                    assert not (node.module or "").startswith("bayes_course"), path
+    assert [(module, name) for module, text in modules() for name in upward(module, text)] == []
 
 
-def test_the_manuals_worked_example_builds(root):
-    page = (ROOT / "docs/writing-exercises.md").read_text("utf-8")
-    *cells, cases = re.findall(r"```python\n(.*?)\n```", page, re.S)
-    added = [new_cell(source) | {"id": f"new{n}"} for n, source in enumerate(cells)]
-    edit_solution(root, lambda nb: nb["cells"].extend(added))
-    with (root / "solutions" / UNIT / "cases.py").open("a", encoding="utf-8") as file:
-        file.write(f"\n\n{cases}\n")
-    assert "checks/neither.json" in build.generate(Unit(root / "solutions", UNIT))
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import bayes_course.grading.scoring",
+        "from bayes_course import grading",
+        "from bayes_course.grading import scoring",
+        "from .. import grading",
+        "def f():\n    from ..grading.scoring import score",
+        "importlib.import_module('bayes_course.grading')",
+    ],
+)
+def test_an_upward_import_is_noticed_however_it_is_spelt(source):
+    assert upward("bayes_course.teaching.look", source)
+    assert not upward("bayes_course.cli.main", source)

@@ -6,13 +6,13 @@ from typing import Any
 from . import course
 
 _HOMES = {
-    "check": "checking.interactive",
-    "hint": "checking.interactive",
-    "progress": "checking.progress",
-    "solution": "checking.self_study",
-    "start_over": "checking.self_study",
-    "save_work": "checking.self_study",
-    "restore_work": "checking.self_study",
+    "check": "studying.check",
+    "hint": "studying.check",
+    "progress": "studying.progress",
+    "solution": "studying.solutions",
+    "start_over": "studying.saved_work",
+    "save_work": "studying.saved_work",
+    "restore_work": "studying.saved_work",
     "quiz": "teaching.quizzes",
     "show": "teaching.look",
     "COLOURS": "teaching.look",

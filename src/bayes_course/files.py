@@ -8,6 +8,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+MB = 2**20
+
 
 def write(path: Path, content: bytes | str) -> bool:
     """Replace a file whole or not at all. False if it already held this."""

@@ -11,14 +11,14 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from bayes_course.publishing import editions
+from bayes_course.publishing import release
 
 from helpers import ROOT, UNIT, hand_in, notebook, run
 
 
 @pytest.fixture
 def site(root):
-    editions.copy(ROOT, source := root.parent / "source")
+    release.copy(ROOT, source := root.parent / "source")
     for path in sorted(source.glob("lessons/*.ipynb"))[2:] * (not os.environ.get("WHOLE_SITE")):
         nb = json.loads(path.read_bytes())
         path.write_text(json.dumps(nb | {"cells": nb["cells"][:1]}))

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import pytest
 
 from bayes_course import course
-from bayes_course.checking import notebooks
+from bayes_course.notebooks import reading
 from bayes_course.publishing import steps
 
 from helpers import ROOT, UNITS, simulator
@@ -19,7 +19,7 @@ COMMITTED = bool(os.environ.get("CI"))
 
 
 def lesson(unit):
-    return notebooks.read((ROOT / "lessons" / f"{unit}.ipynb").read_bytes())
+    return reading.read((ROOT / "lessons" / f"{unit}.ipynb").read_bytes())
 
 
 def quizzes(unit):
@@ -32,14 +32,12 @@ def test_the_exercises_are_fresh_and_hold_no_solution(name):
     stale = "Run `bayes-course build`."
     assert (path.parent / "checks/source.txt").read_text().strip() == unit.fingerprint, stale
     blank = course.blank(path).read_bytes()
-    assert notebooks.read(blank) == notebooks.read(json.dumps(simulator(name).blank).encode()), (
-        stale
-    )
-    assert notebooks.read(blank).edition in unit.editions()
-    if COMMITTED or not notebooks.is_worked_in(path.read_bytes()):
-        assert notebooks.read(path.read_bytes()) == notebooks.read(blank), stale
+    assert reading.read(blank) == reading.read(json.dumps(simulator(name).blank).encode()), stale
+    assert reading.read(blank).edition in unit.editions()
+    if COMMITTED or not reading.is_worked_in(path.read_bytes()):
+        assert reading.read(path.read_bytes()) == reading.read(blank), stale
 
-    given = "\n".join(cell.source for cell in notebooks.read(blank).cells)
+    given = "\n".join(cell.source for cell in reading.read(blank).cells)
     checks = "\n".join(file.read_text("utf-8") for file in path.parent.glob("checks/*"))
     for cell in unit.notebook.cells:
         hidden = re.findall(r"BEGIN SOLUTION.*?\n(.*?)\n[^\n]*END SOLUTION", cell.source, re.S)
@@ -84,7 +82,7 @@ def test_every_link_resolves():
     texts = {p: p.read_text("utf-8") for g in ("*.md", "d*/*.md") for p in ROOT.glob(g)}
     for unit in UNITS:
         path = course.notebook(ROOT / "exercises", unit)
-        read = {path: notebooks.read(course.blank(path).read_bytes())}
+        read = {path: reading.read(course.blank(path).read_bytes())}
         read[ROOT / "lessons" / path.name] = lesson(unit)
         for at, nb in read.items():
             texts[at] = "\n".join(cell.source for cell in nb.cells if cell.kind == "markdown")

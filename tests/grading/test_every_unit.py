@@ -8,9 +8,9 @@ import pytest
 
 from bayes_course.checking.cases import Suite
 from bayes_course.checking.judging import judge
-from bayes_course.grading import commands
-from bayes_course.grading.classroom import Classroom
-from bayes_course.grading.simulation import BLANK, RIGHT, Pupil
+from bayes_course.classroom.settings import Classroom
+from bayes_course.cli.grade import grade as grade_command
+from bayes_course.simulation.students import BLANK, RIGHT, Student
 
 import edits
 from helpers import UNITS, blank, hand_in, notebook, simulator, small_course
@@ -33,9 +33,9 @@ def test_marks_follow_the_answers_and_ignore_harmless_edits(unit, tmp_path):
             k: e.mistakes[n].name if n < len(e.mistakes) else RIGHT for k, e in exercises.items()
         }
         plans[f"slips{n}"] = plan
-        work[f"slips{n}/work.ipynb"] = simulator(unit).notebook(Pupil("Bo", plan))
+        work[f"slips{n}/work.ipynb"] = simulator(unit).notebook(Student("Bo", plan))
 
-    rows = commands.grade(Classroom.load(root), hand_in(tmp_path / "in", work))
+    rows = grade_command(Classroom.load(root), hand_in(tmp_path / "in", work))
 
     marks = {s.student: {line.mark.question: line.mark for line in s.lines} for s in rows}
     for name, exercise in exercises.items():

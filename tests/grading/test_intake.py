@@ -6,9 +6,10 @@ import zipfile
 
 import pytest
 
+from bayes_course.classroom import intake
+from bayes_course.classroom.settings import Classroom
 from bayes_course.course import CourseError
-from bayes_course.grading import intake, uploads
-from bayes_course.grading.classroom import Classroom
+from bayes_course.lms import archives
 
 from helpers import OTHER_UNIT, UNIT, as_bytes, hand_in, notebook
 
@@ -108,7 +109,7 @@ def test_one_students_excess_is_refused_and_affects_nobody_else(root):
 
 
 def test_a_download_that_is_too_large_damaged_or_empty_is_refused(root, monkeypatch):
-    monkeypatch.setattr(uploads, "DOWNLOAD", (2, 1))
+    monkeypatch.setattr(archives, "DOWNLOAD", (2, 1))
     with pytest.raises(CourseError, match="more than 2 files"):
         take(root, ["a.ipynb", "b.ipynb", "c.ipynb"])
     with pytest.raises(CourseError, match="no submissions"):

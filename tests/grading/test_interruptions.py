@@ -12,9 +12,9 @@ import time
 import psutil
 import pytest
 
+from bayes_course.classroom.settings import Classroom
 from bayes_course.course import CourseError
-from bayes_course.grading import pools
-from bayes_course.grading.classroom import Classroom
+from bayes_course.grading import executors
 
 from helpers import UNIT, answering, grade, grades, hand_in, run, simulator, small_course
 
@@ -26,8 +26,8 @@ COMMAND = [sys.executable, "-m", "bayes_course", "grade"]
 def reference(tmp_path_factory):
     """A class, and its grades from an undisturbed run with one worker."""
     folder = tmp_path_factory.mktemp("reference")
-    for pupil in simulator().pupils(STUDENTS):
-        simulator().write(pupil, folder / "in")
+    for student in simulator().students(STUDENTS):
+        simulator().write(student, folder / "in")
     root = small_course(folder / "course")
     hand_in(root, {"classroom/seed": b"12345"})
     return folder / "in", grade(root, folder / "in", workers=1)
@@ -158,6 +158,6 @@ def test_a_dask_cluster_gives_the_same_marks_though_a_worker_dies(seeded, refere
 
 
 def test_a_scheduler_that_is_not_there_is_named(root, reference, monkeypatch):
-    monkeypatch.setattr(pools, "PATIENCE", 1)
+    monkeypatch.setattr(executors, "PATIENCE", 1)
     with pytest.raises(CourseError, match="No Dask scheduler answers at tcp://127.0.0.1"):
         grade(root, reference[0], scheduler=f"tcp://127.0.0.1:{free_port()}")

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from bayes_course.grading.simulation import BLANK, RIGHT
+from bayes_course.simulation.students import BLANK, RIGHT
 
 from helpers import (
     UNIT,
@@ -113,15 +113,15 @@ def test_the_demo_gives_everyone_the_marks_they_should_have(root):
     assert not (root / "classroom").exists()
     rows, exercises = grades(root / "demo"), simulator().unit.exercises
     private = json.loads((root / f"demo/classroom/cases/{UNIT}.json").read_bytes())["cases"][0]
-    *handed_in, absent, cut_short = simulator().pupils(40)
+    *handed_in, absent, cut_short = simulator().students(40)
     assert (rows[absent.name]["status"], rows[cut_short.name]["status"]) == ("missing", "review")
-    for pupil in handed_in:
+    for student in handed_in:
         earned = 0
-        for name, plan in pupil.plan.items():
+        for name, plan in student.plan.items():
             if plan not in (RIGHT, BLANK):
                 earned += points_of_mistake(json.loads(private[name]), plan)
             earned += exercises[name].points * (plan == RIGHT)
-        assert float(rows[pupil.name]["auto_score"]) == earned
+        assert float(rows[student.name]["auto_score"]) == earned
     assert "transposed conditional" in (root / "demo/classroom/report.html").read_text()
 
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
+from bayes_course.classroom.deadlines import Deadlines
 from bayes_course.course import CourseError
-from bayes_course.grading.deadlines import Deadlines
 
 import edits
 from helpers import (

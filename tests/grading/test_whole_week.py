@@ -6,7 +6,7 @@ import zipfile
 import nbformat
 import pytest
 
-from bayes_course.publishing import editions
+from bayes_course.publishing import release
 
 from helpers import QUESTION, UNIT, cell, grades, hand_in, mark_by_hand, run, simulator
 
@@ -84,7 +84,7 @@ def test_the_whole_week(root, system):
     lms, week = LMS[system], root.parent
     zoe, ming = lms["students"]
     hand_in(root, {"classroom/config.py": CONFIG.encode()})
-    editions.release(root, week / "edition", ("01",))
+    release.release(root, week / "edition", ("01",))
     work = [
         solve(week / "edition"),
         solve(week / "edition", overall_rate="NaN from an empty group"),

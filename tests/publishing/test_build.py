@@ -5,7 +5,7 @@ import pytest
 
 from bayes_course import course
 from bayes_course.course import CourseError
-from bayes_course.publishing import build, editions, links
+from bayes_course.publishing import build, links, release
 from bayes_course.publishing.units import Unit
 
 from helpers import OTHER_UNIT, UNIT, as_bytes, cell, edit_solution, hand_in, notebook, run
@@ -72,7 +72,7 @@ def test_build_updates_an_untouched_notebook_and_keeps_a_worked_one(root):
 
 def test_releasing_again_adds_units_and_keeps_the_students_work(root):
     edition, lesson = root.parent / "édition 1", f"lessons/{UNIT}.ipynb"
-    editions.release(root, edition, ("01",))
+    release.release(root, edition, ("01",))
     assert course.units(edition / "exercises") == [UNIT]
     assert "02-mosaic-plots.ipynb" not in (edition / lesson).read_text("utf-8")
     annotated = json.loads((edition / lesson).read_bytes())
@@ -81,8 +81,8 @@ def test_releasing_again_adds_units_and_keeps_the_students_work(root):
     reword(root)
     hand_in(root, {"data/weather.csv": b"newer"})
 
-    editions.release(root, edition, ("03",))
-    editions.release(root, edition, ())
+    release.release(root, edition, ("03",))
+    release.release(root, edition, ())
     assert course.units(edition / "exercises") == [UNIT, OTHER_UNIT]
     assert (edition / MINE).read_bytes() == as_bytes(notebook())
     assert (edition / lesson).read_bytes() == as_bytes(annotated)
@@ -93,16 +93,16 @@ def test_releasing_again_adds_units_and_keeps_the_students_work(root):
 
 def test_a_release_never_goes_beside_solutions(root):
     with pytest.raises(CourseError, match="another folder"):
-        editions.release(root, root, ())
+        release.release(root, root, ())
 
 
 def test_a_copy_is_blank_and_overwrites_no_work(root):
     hand_in(root, {MINE: notebook(name="instructor")})
-    editions.copy(root, copy := root.parent / "copy")
+    release.copy(root, copy := root.parent / "copy")
     assert (copy / MINE).read_bytes() == course.blank(root / MINE).read_bytes()
     hand_in(copy, {MINE: notebook()})
     shutil.rmtree(copy / "data")
-    editions.copy(root, copy)
+    release.copy(root, copy)
     assert (copy / MINE).read_bytes() == as_bytes(notebook()) and (copy / "data/cats.csv").exists()
 
 

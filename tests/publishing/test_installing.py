@@ -14,7 +14,7 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from bayes_course.publishing import editions
+from bayes_course.publishing import release
 
 from helpers import ROOT, UNIT, answering, grades, hand_in
 
@@ -86,7 +86,7 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path):
 
 
 def test_the_class_edition_installs_and_checks_by_itself(root, tmp_path):
-    editions.release(root, edition := tmp_path / "édition 1", ("01",))
+    release.release(root, edition := tmp_path / "édition 1", ("01",))
     shutil.rmtree(root / "solutions")
     run = installed(tmp_path / "env", "--editable", edition)
     code = """

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .cases import Mistake, Outcome, Suite
 from .comparing import Close, difference, within
-from .slips import slip
+from .diagnosis.common_mistakes import slip
 
 
 @dataclass(frozen=True)

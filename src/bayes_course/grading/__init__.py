@@ -1,1 +1,1 @@
-"""From a pile of submissions to marks, feedback, sheets and a report."""
+"""From a submitted notebook to its marks in nbgrader's gradebook."""

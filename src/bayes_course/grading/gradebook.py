@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,12 @@ import sqlalchemy as sql
 from nbgrader import api, dbutil
 from sqlalchemy.dialects import sqlite
 
+from ..classroom.records import HandMark, Key, Record
+from ..classroom.results import Result
+from ..classroom.settings import Classroom
+from ..classroom.submissions import UNKNOWN, Submission
 from ..publishing.steps import CHECK
-from .classroom import Classroom
-from .marking import Paper
-from .results import Result
-from .submissions import UNKNOWN, Submission
-
-Key = tuple[str, str]  # student, unit
+from .answer_key import AnswerKey
 
 _records = sql.Table(
     "bayes_course_record",
@@ -40,27 +39,6 @@ _INDEXES = {
 _INERT = str.maketrans('<>"&', "‹›”+")
 
 
-@dataclass(frozen=True)
-class ByHand:
-    """What a person entered in formgrader for one question."""
-
-    score: float | None = None
-    extra: float | None = None
-    comment: str | None = None
-
-
-@dataclass(frozen=True)
-class Record:
-    submission: Submission
-    result: Result
-    stamp: str = ""  # of the paper that it was marked with
-    set_aside: dict[str, dict[str, Any]] = field(default_factory=dict)  # marks of earlier answers
-
-    @property
-    def key(self) -> Key:
-        return self.submission.key, self.submission.unit
-
-
 class Gradebook(api.Gradebook):
     def __init__(self, classroom: Classroom) -> None:
         path = classroom.folder / "gradebook.db"
@@ -78,25 +56,31 @@ class Gradebook(api.Gradebook):
     def __enter__(self) -> "Gradebook":
         return self
 
-    def register(self, paper: Paper) -> None:
+    def register(self, answer_key: AnswerKey) -> None:
         """Make the gradebook's assignment match the unit, even one that has submissions."""
-        assignment = self.db.query(api.Assignment).filter_by(name=paper.unit).first()
-        assignment = assignment or api.Assignment(paper.unit, course_id=self.course_id)
+        assignment = self.db.query(api.Assignment).filter_by(name=answer_key.unit).first()
+        assignment = assignment or api.Assignment(answer_key.unit, course_id=self.course_id)
         notebook = next(iter(assignment.notebooks), None)
-        notebook = notebook or api.Notebook(name=paper.unit, assignment=assignment, kernelspec="{}")
+        notebook = notebook or api.Notebook(
+            name=answer_key.unit, assignment=assignment, kernelspec="{}"
+        )
         self.db.add(notebook)
         graded = {cell.name.removesuffix(CHECK): cell for cell in notebook.grade_cells}
         answered = {cell.name: cell for cell in notebook.solution_cells}
-        for name in paper.questions.keys() - graded.keys():
-            cell, kind = (name + CHECK, "code") if name in paper.private else (name, "markdown")
+        for name in answer_key.questions.keys() - graded.keys():
+            cell, kind = (
+                (name + CHECK, "code") if name in answer_key.private else (name, "markdown")
+            )
             graded[name] = api.GradeCell(name=cell, cell_type=kind, notebook=notebook)
             answered[name] = api.SolutionCell(name=name, notebook=notebook)
             self.db.add_all([graded[name], answered[name]])
         for name, cell in graded.items():
-            cell.max_score = paper.questions.get(name, 0)  # a dropped question counts for nothing
+            cell.max_score = answer_key.questions.get(
+                name, 0
+            )  # a dropped question counts for nothing
         self.db.commit()
         ids = [{name: cell.id for name, cell in cells.items()} for cells in (graded, answered)]
-        self._cells[paper.unit] = assignment.id, notebook.id, ids[0], ids[1]
+        self._cells[answer_key.unit] = assignment.id, notebook.id, ids[0], ids[1]
 
     def records(self, only: Key | None = None) -> dict[Key, Record]:
         query = sql.select(_records.c.record)
@@ -110,7 +94,7 @@ class Gradebook(api.Gradebook):
             found[record.key] = record
         return found
 
-    def by_hand(self, only: Key | None = None) -> dict[Key, dict[str, ByHand]]:
+    def by_hand(self, only: Key | None = None) -> dict[Key, dict[str, HandMark]]:
         query = """
             SELECT s.student_id, a.name, c.name, {columns} FROM {table} t
             JOIN base_cell c ON c.id = t.cell_id
@@ -120,10 +104,10 @@ class Gradebook(api.Gradebook):
             WHERE coalesce({columns}, NULL) IS NOT NULL
         """ + (" AND s.student_id = :student AND a.name = :unit" if only else "")
         values = dict(zip(("student", "unit"), only or (), strict=False))
-        found: dict[Key, dict[str, ByHand]] = defaultdict(lambda: defaultdict(ByHand))
+        found: dict[Key, dict[str, HandMark]] = defaultdict(lambda: defaultdict(HandMark))
         scores = sql.text(query.format(table="grade", columns="manual_score, extra_credit"))
         for student, unit, cell, score, extra in self.db.execute(scores, values):
-            found[student, unit][cell.removesuffix(CHECK)] = ByHand(score, extra)
+            found[student, unit][cell.removesuffix(CHECK)] = HandMark(score, extra)
         comments = sql.text(query.format(table="comment", columns="manual_comment"))
         for student, unit, cell, comment in self.db.execute(comments, values):
             found[student, unit][cell] = replace(found[student, unit][cell], comment=comment)
@@ -152,12 +136,12 @@ class Gradebook(api.Gradebook):
         entered = self.by_hand(record.key)[record.key] if before else {}
         grades, comments = [], []
         for name in graded:
-            mark, hand = marks.get(name), entered.get(name, ByHand())
+            mark, hand = marks.get(name), entered.get(name, HandMark())
             now = mark.digest if mark else None
             if now != old.get(name):
-                if hand != ByHand():
+                if hand != HandMark():
                     set_aside[f"{name}/{old.get(name)}"] = asdict(hand)
-                hand = ByHand(**set_aside.pop(f"{name}/{now}", {}))
+                hand = HandMark(**set_aside.pop(f"{name}/{now}", {}))
             points = mark.points if mark else 0
             unanswered = mark and mark.state == "not attempted"
             grades.append(

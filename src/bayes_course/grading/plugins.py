@@ -7,12 +7,16 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 
+from ..classroom import intake
+from ..classroom.records import Key
+from ..classroom.settings import Classroom
+from ..classroom.submissions import is_safe
 from ..course import CourseError
-from . import intake, pages, pools
-from .classroom import Classroom
-from .gradebook import Gradebook, Key
+from ..marking import formgrader_view
+from ..reports import feedback
+from . import executors
+from .gradebook import Gradebook
 from .pipeline import Grader
-from .submissions import is_safe
 
 Export = tuple[Any, dict[str, Any]]
 WAIT = 600  # seconds, for another run to finish
@@ -34,7 +38,7 @@ def expect(notebooks: list[str], **_: Any) -> None:
     """Register the unit, and have nbgrader ask for its notebook once, whatever that is called."""
     folder = Path(notebooks[0]).parent
     with _grader(Classroom.load(Path.cwd()), ("", "")) as grader:
-        grader.paper(folder.name)
+        grader.answer_key(folder.name)
     notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
 
 
@@ -54,9 +58,10 @@ class Mark(NotebookExporter):
             folder = classroom.place("submitted", *key)
             submission = intake.in_folder(folder, intake.Recogniser(classroom.solutions))
             assert submission
-            with _grader(classroom, key) as grader, pools.local(1) as pool:
+            with _grader(classroom, key) as grader, executors.local(1) as pool:
                 grader.mark([submission], pool)
-                grader.standings()  # enters the late penalty
+                grader.store_totals(grader.totals())
+                formgrader_view.write_all(classroom, grader.current_records().values())
         return view.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
 
 
@@ -67,5 +72,5 @@ class Feedback(NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Export:
         with _grader(Classroom.from_config(self.config), _key(resources)) as grader:
-            (standing,) = (s for s in grader.standings() if s.record)
-        return pages.feedback(standing), resources | {"output_extension": ".html"}
+            (total,) = (s for s in grader.totals() if s.record)
+        return feedback.as_page(total), resources | {"output_extension": ".html"}

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 
-from ..checking.answers import Answer, Code
-from ..checking.notebooks import Notebook
-from ..checking.statements import Statement, read_cell
-from .written import positions
+from ..notebooks.reading import Notebook
+from ..notebooks.slicing import Answer, Code
+from ..notebooks.statements import Statement, read_cell
+from .written_answers import positions
 
 # What editors and chat windows put in place of plain spaces and quotes.
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u2018\u2019", " \"\"''", "\u200b\ufeff")

@@ -4,8 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 from .. import course, files
-from ..checking import notebooks
 from ..course import CourseError
+from ..notebooks import reading
 from .units import Unit
 
 
@@ -36,12 +36,12 @@ def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | N
     A notebook that somebody has worked in is never replaced. `start_over` fetches the new text.
     """
     path = course.notebook(exercises, unit)
-    keep = path.exists() and notebooks.is_worked_in(path.read_bytes())
+    keep = path.exists() and reading.is_worked_in(path.read_bytes())
     for name, content in generated.items():
         if not (keep and name == path.name):
             files.write(path.parent / name, content)
     for old in path.parent.glob("checks/*"):
         if f"checks/{old.name}" not in generated:
             old.unlink()
-    stamp = notebooks.read(generated[path.name]).untouched.encode()
+    stamp = reading.read(generated[path.name]).untouched.encode()
     return path if keep and stamp not in path.read_bytes() else None

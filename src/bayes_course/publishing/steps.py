@@ -18,10 +18,10 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
 )
 
-from ..checking import drawing
-from ..checking.answers import Code
+from ..checking import generating
 from ..course import CourseError
 from ..files import digest
+from ..notebooks.slicing import Code
 from .units import Unit
 
 Step = tuple[NotebookNode, dict[str, Any]]
@@ -114,7 +114,7 @@ class RecordChecks(NbGraderPreprocessor):
         unit, handout = _unit(resources), Code(code_of(nb))
         files = resources.setdefault("outputs", {})
         for name in unit.exercises:
-            suite = unit.draw(name, handout, drawing.PUBLIC_SEED)
+            suite = unit.draw(name, handout, generating.PUBLIC_SEED)
             files[f"checks/{name}.json"] = suite.to_json().encode()
         files["checks/blank.json"] = f"{nbformat.writes(nb)}\n".encode()
         files["checks/source.txt"] = f"{unit.fingerprint}\n".encode()

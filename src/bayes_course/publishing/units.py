@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from .. import course
-from ..checking import authoring, drawing, notebooks
-from ..checking.answers import Code
+from ..checking import authoring, generating
 from ..checking.authoring import Exercise
 from ..checking.cases import Case, Suite
-from ..checking.programs import define
+from ..checking.defining import define
 from ..course import CourseError
 from ..files import digest
+from ..notebooks import reading
+from ..notebooks.slicing import Code
 
 
 class Unit:
@@ -25,8 +26,8 @@ class Unit:
         self.editions_path = self.path.with_name("editions.json")
 
     @cached_property
-    def notebook(self) -> notebooks.Notebook:
-        return notebooks.read(self.path.read_bytes())
+    def notebook(self) -> reading.Notebook:
+        return reading.read(self.path.read_bytes())
 
     @property
     def checked(self) -> list[str]:
@@ -71,4 +72,6 @@ class Unit:
         """Proved cases for one exercise. `handout` is the code that students start from."""
         vars(authoring.solution).update(self.solutions)
         stub, _ = define(name, handout.answer(name).program)
-        return drawing.draw(self.name, self.exercises[name], self.solutions[name], stub, seed, seen)
+        return generating.draw(
+            self.name, self.exercises[name], self.solutions[name], stub, seed, seen
+        )

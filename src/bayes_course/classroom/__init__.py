@@ -1,0 +1,1 @@
+"""What is stored about one class: submissions, rosters, results, deadlines and totals."""

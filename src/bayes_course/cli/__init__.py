@@ -1,0 +1,1 @@
+"""The `bayes-course` command: its options, and what it prints."""

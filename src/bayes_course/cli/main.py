@@ -1,0 +1,214 @@
+"""The `bayes-course` command. Each command imports what it needs, so that `--help` is instant."""
+
+import gc
+import os
+import sqlite3
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .. import course
+from ..course import CourseError
+
+PATH = click.Path(path_type=Path)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if hasattr(sys.stdout, "reconfigure"):  # a terminal may lack a letter of someone's name
+            sys.stdout.reconfigure(errors="replace")
+        # Loading these libraries makes millions of objects. Searching them for garbage, over and
+        # over and again on the way out, is a fifth of a short command's time.
+        gc.set_threshold(100_000)
+        ctx.call_on_close(gc.freeze)
+        try:
+            return super().invoke(ctx)
+        except CourseError as error:
+            raise click.ClickException(str(error)) from error
+        except Exception as error:
+            cause = getattr(error, "orig", error)  # SQLAlchemy wraps the database's own error
+            if not isinstance(cause, OSError | sqlite3.OperationalError):
+                raise
+            advice = "Mend that and run the command again: it carries on where it stopped."
+            raise click.ClickException(f"{cause}. {advice}") from error
+
+
+@click.group(cls=Commands)
+def main() -> None:
+    """Study, hand out and grade the course on conditional probability and Naive Bayes."""
+
+
+def _own_course() -> Path:
+    """The course to write in, which must not be the copy inside an installed wheel."""
+    if not (root := course.enclosing() or course.checkout()):
+        raise CourseError("Go to your course's folder first. `bayes-course lab` makes one.")
+    return root
+
+
+def _classroom() -> Any:
+    from ..classroom.settings import Classroom
+
+    return Classroom.load(_own_course())
+
+
+def _jupyter(root: Path, *arguments: str, **environment: str) -> None:
+    command = [sys.executable, "-m", "jupyterlab", *arguments]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
+    os.chdir(root)
+    os.environ.update(environment)
+    if os.name != "nt":
+        os.execv(sys.executable, command)
+    sys.exit(subprocess.call(command))
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.option("--folder", type=PATH, help="Copy the course here first, and open that copy.")
+@click.argument("jupyter_options", nargs=-1, type=click.UNPROCESSED)
+def lab(folder: Path | None, jupyter_options: tuple[str, ...]) -> None:
+    """Open the course in JupyterLab.
+
+    With no course at hand, it is first copied into ./bayes-course. Your work is never overwritten.
+    """
+    root = None if folder else course.enclosing() or course.checkout()
+    if root is None:
+        from ..publishing.release import copy
+
+        root = (folder or Path("bayes-course")).resolve()
+        _kept(copy(course.root(), root))
+        click.echo(f"Your copy of the course is in {root}")
+    settings = [str(Path(__file__).parents[1] / "jupyter"), os.environ.get("JUPYTER_CONFIG_PATH")]
+    _jupyter(root, *jupyter_options, JUPYTER_CONFIG_PATH=os.pathsep.join(filter(None, settings)))
+
+
+@main.command()
+def progress() -> None:
+    """Show which exercises pass, unit by unit."""
+    import rich
+
+    from ..studying.progress import table
+
+    rich.print(table())
+
+
+@main.command()
+@click.argument("units", nargs=-1)
+def build(units: tuple[str, ...]) -> None:
+    """Make exercises/ from solutions/, proving every exercise."""
+    from ..publishing import build
+
+    root = _own_course()
+    for unit in build.units(root, units):
+        behind = build.install(build.generate(unit), root / "exercises", unit.name)
+        click.echo(f"{unit.name}: {len(unit.exercises)} exercises proved")
+        _kept([behind] if behind else [])
+
+
+def _kept(paths: list[Path]) -> None:
+    for path in paths:
+        fresh = f' start_over("{path.stem[:2]}") gets the new one.' * ("exercises" in path.parts)
+        click.echo(f"Kept {path} as it is, because somebody has worked in it.{fresh}")
+
+
+@main.command()
+@click.argument("folder", type=PATH)
+@click.argument("units", nargs=-1)
+def release(folder: Path, units: tuple[str, ...]) -> None:
+    """Write the class edition, which has no solutions.
+
+    It holds UNITS (such as 01 02), or all of them.
+    """
+    from ..publishing.release import release
+
+    _kept(release(course.root(), folder, units))
+    click.echo(f"The class edition is in {folder}")
+
+
+@main.command()
+@click.argument("path", type=PATH, required=False)
+@click.option(
+    "--roster", type=PATH, help="A class list or grade sheet: names, times, who's missing."
+)
+@click.option("--unit", default="", help="The unit of the roster's times, and of unreadable files.")
+@click.option("--workers", type=click.IntRange(1), help="How many to grade at once.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
+@click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
+def grade(path: Path | None, unconfined: bool, **options: Any) -> None:
+    """Grade a zip or a folder of submissions into classroom/.
+
+    With no PATH, regrade what has changed and bring the totals, feedback and report up to date.
+    """
+    from .grade import grade
+
+    classroom = _classroom()
+    if unconfined:
+        classroom = replace(classroom, limits=replace(classroom.limits, confined=False))
+    grade(classroom, path, **options)
+
+
+@main.command(context_settings={"ignore_unknown_options": True})
+@click.argument("jupyter_options", nargs=-1, type=click.UNPROCESSED)
+def mark(jupyter_options: tuple[str, ...]) -> None:
+    """Open nbgrader's formgrader, to mark written answers."""
+    classroom = _classroom()
+    if not (classroom.folder / "gradebook.db").exists():
+        raise CourseError("Nothing has been graded yet. Run `bayes-course grade` first.")
+    _jupyter(classroom.root, "--LabApp.default_url=/formgrader/gradebook", *jupyter_options)
+
+
+@main.command()
+@click.argument("sheet", type=PATH)
+@click.option("--unit", default="", help="The unit, if the sheet doesn't show which.")
+@click.option("--column", default="", help="Part of the heading of the column to fill.")
+@click.option("--points", type=click.FloatRange(0, min_open=True), help="Scale to this maximum.")
+@click.option("--code-only", is_flag=True, help="Leave written questions out of the grade.")
+def export(sheet: Path, **options: Any) -> None:
+    """Fill in a copy of your LMS's grade sheet, and zip the feedback."""
+    from .export import export
+
+    export(_classroom(), sheet, **options)
+
+
+@main.command()
+@click.option("--unit", default="01", show_default=True)
+@click.option("--students", type=click.IntRange(2, 10_000), default=40, show_default=True)
+@click.option("--open/--no-open", "show", default=True, help="Open the report in a browser.")
+def demo(unit: str, students: int, show: bool) -> None:
+    """Simulate a class in ./demo, grade it, and show the report."""
+    from .demo import demo
+
+    report = demo(course.root(), Path("demo").resolve(), unit, students)
+    if show:
+        import webbrowser
+
+        webbrowser.open(report.as_uri())
+
+
+@main.command()
+@click.argument("folder", type=PATH, default="site")
+def site(folder: Path) -> None:
+    """Run the lessons, and build them into a static website."""
+    from ..publishing import website
+
+    website.build(course.root(), folder.resolve())
+    click.echo(f"The site is in {folder}: open index.html")
+
+
+@main.command()
+@click.argument("repository")
+@click.option("--branch", default="main", show_default=True)
+@click.option("--hub", metavar="URL", help="Your JupyterHub, for an nbgitpuller link.")
+def links(repository: str, branch: str, hub: str | None) -> None:
+    """Print the Binder and nbgitpuller links for a hosted copy."""
+    from ..publishing import links
+
+    click.echo(f"Binder: {links.binder(repository, branch)}")
+    if hub:
+        click.echo(f"nbgitpuller: {links.nbgitpuller(repository, branch, hub)}")

@@ -1,0 +1,1 @@
+"""The files that a learning management system gives: downloads and grade sheets."""

@@ -1,0 +1,1 @@
+"""Reading a notebook and its code, without running anything."""

@@ -1,0 +1,1 @@
+"""What is written once marks are known: feedback, grades.csv, the class report and exports."""

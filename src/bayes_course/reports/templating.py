@@ -1,0 +1,36 @@
+"""The Jinja templates of the feedback page and the class report."""
+
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from ..checking.messages import Message, with_code
+from ..classroom.totals import Total, number
+
+
+@cache
+def template(name: str) -> jinja2.Template:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=name.endswith(".html"),
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters |= {
+        "number": number,
+        "with_code": with_code,
+        "html": lambda message: Markup(Message(**message).html()),
+        "text": lambda message: str(Message(**message)),
+        "link": lambda total: quote(feedback_path(total).as_posix()),
+    }
+    return templates.get_template(name)
+
+
+def feedback_path(total: Total) -> Path:
+    assert total.record
+    key, unit = total.record.key
+    return Path("feedback", key, unit, f"{unit}.html")

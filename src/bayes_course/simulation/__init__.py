@@ -1,0 +1,1 @@
+"""Made-up students, for the demo, the tests and the benchmarks."""

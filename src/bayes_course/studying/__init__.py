@@ -1,0 +1,1 @@
+"""What a student calls: `check`, `hint`, `progress`, `solution` and saved work."""
