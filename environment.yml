@@ -13,6 +13,7 @@ dependencies:
   - jinja2>=3.1,<4
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.10,<4
+  - msgspec>=0.19,<1
   - numpy>=2.1,<3
   - pandas>=3.0,<4
   - psutil>=7,<8

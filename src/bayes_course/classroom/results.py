@@ -1,32 +1,32 @@
-"""What marking a notebook comes to, as the gradebook stores it."""
+"""The grader's marks for one notebook, as the gradebook stores them."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass
+
+from ..checking.messages import Message
+from ..checking.states import State
 
 
 @dataclass(frozen=True)
 class Mark:
+    """The grader's mark for one question."""
+
     question: str
     out_of: float
     written: bool
-    state: str  # a verdict's state; or "written", or "undecided" if a person must look
-    points: float | None = None
-    answer: str = ""
-    digest: str = ""  # of the answer
-    message: dict[str, Any] | None = None
+    state: State
+    points: float | None = None  # None if a person must give them
+    answer: str = ""  # the student's code or prose
+    digest: str = ""  # changes when the answer does
+    message: Message | None = None
     mistake: str = ""
     advice: str = ""
-    section: str = ""
+    section: str = ""  # of the lesson
 
 
 @dataclass(frozen=True)
 class Result:
-    marks: list[Mark]  # for the questions of this student's edition
-    repairs: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)  # why some mark is undecided
+    marks: tuple[Mark, ...] = ()  # for the questions of this student's edition
+    repairs: tuple[str, ...] = ()  # what had to be put right before it could be graded
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()  # why some mark is undecided
     other_cells: str = ""  # what else the student wrote, for whoever marks by hand
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Result":
-        return replace(cls(**fields), marks=[Mark(**mark) for mark in fields["marks"]])

@@ -94,8 +94,8 @@ def _total(
     late = classroom.deadlines.lateness(submission.unit, sender.student, time, sender.flagged)
     open_lines = [line.mark for line in lines if line.points is None]
     undecided = not lines or any(mark.state == "undecided" for mark in open_lines)
-    doubts = result.doubts * undecided + [late.note] * (late.percent is None)
-    remarks = [late.note] * bool(late.percent) + submission.notes + result.repairs + result.notes
+    doubts = list(result.doubts) * undecided + [late.note] * (late.percent is None)
+    remarks = [late.note] * bool(late.percent) + submission.notes + [*result.repairs, *result.notes]
     if changed := {name.split("/")[0] for name in record.set_aside} - entered.keys():
         remarks.append(f"Changed since it was marked by hand: {', '.join(sorted(changed))}.")
 

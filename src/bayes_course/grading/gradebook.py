@@ -8,14 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import sqlalchemy as sql
 from nbgrader import api, dbutil
 from sqlalchemy.dialects import sqlite
 
 from ..classroom.records import HandMark, Key, Record
-from ..classroom.results import Result
 from ..classroom.settings import Classroom
-from ..classroom.submissions import UNKNOWN, Submission
+from ..classroom.submissions import UNKNOWN
 from ..publishing.steps import CHECK
 from .answer_key import AnswerKey
 
@@ -88,9 +88,7 @@ class Gradebook(api.Gradebook):
             query = query.filter_by(student=only[0], unit=only[1])
         found = {}
         for text in self.db.scalars(query):
-            fields = json.loads(text)
-            fields["submission"] = Submission.from_dict(fields["submission"])
-            record = Record(**fields | {"result": Result.from_dict(fields["result"])})
+            record = msgspec.json.decode(text, type=Record)
             found[record.key] = record
         return found
 

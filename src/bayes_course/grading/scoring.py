@@ -2,7 +2,7 @@
 
 import builtins
 import re
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import psutil
 
@@ -114,7 +114,7 @@ def _not_run(blank: Mark, answer: Answer, unplaced: list[str], result: Result) -
     if answer.definition and answer.definition.error:
         error = answer.definition.error
         message = Message("not yet", f"`{name}` is not valid Python.", paragraphs=[error])
-        return replace(blank, state="not yet", message=asdict(message), mistake="a syntax error")
+        return replace(blank, state="not yet", message=message, mistake="a syntax error")
     if unplaced:
         result.doubts.append(
             f"{name} is not answered, but may be one of: {', '.join(unplaced[:5])}."
@@ -122,7 +122,7 @@ def _not_run(blank: Mark, answer: Answer, unplaced: list[str], result: Result) -
         return replace(blank, state="undecided", points=None, digest=digest(result.other_cells))
     if not answer.definition:
         result.notes.append(f"{name} is not in the notebook.")
-    return replace(blank, message=asdict(Message("not attempted", f"Not attempted: `{name}`.")))
+    return replace(blank, message=Message("not attempted", f"Not attempted: `{name}`."))
 
 
 def _run(
@@ -143,7 +143,7 @@ def _run(
         result.notes.append(f"{name} {run.fault}.")
         message = Message("not yet", f"`{name}` {run.fault}.")
         mistake = run.fault.split(":")[0]
-        return replace(blank, state="not yet", message=asdict(message), mistake=mistake)
+        return replace(blank, state="not yet", message=message, mistake=mistake)
 
     verdict = judge(private, run.outcomes)
     if verdict.state == "correct":
@@ -166,7 +166,7 @@ def _run(
         blank,
         state=verdict.state,
         points=verdict.points,
-        message=asdict(message),
+        message=message,
         mistake=named.mistake,
         advice=named.advice if named is seen else "",
         section=named.section,
@@ -209,7 +209,7 @@ def _blamed(marks: list[Mark], answers: dict[str, Answer]) -> list[Mark]:
             continue
         cause = next((name for name in wrong if name in answers[m.question].helpers), "")
         if cause and m.message and m.state == "not yet":
-            message = m.message | {"mistake": "", "paragraphs": [blame(cause)]}
+            message = replace(m.message, mistake="", paragraphs=[blame(cause)])
             marks[at] = replace(m, message=message, mistake="", advice="", section="")
         wrong.append(m.question)
     return marks

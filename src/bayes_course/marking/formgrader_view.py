@@ -6,7 +6,6 @@ from functools import cache, partial
 from typing import Any
 
 from .. import files
-from ..checking.messages import Message
 from ..classroom.records import Record
 from ..classroom.settings import Classroom
 from ..classroom.submissions import UNKNOWN
@@ -41,7 +40,7 @@ def render(record: Record, unit: Unit) -> str:
             cells.append(cell("markdown", answer, grade_id=name, solution=True, **graded))
             cells.append(cell("markdown", guide))
         else:
-            verdict = str(Message(**mark.message)) if mark.message else "A person must decide."
+            verdict = str(mark.message) if mark.message else "A person must decide."
             cells.append(
                 cell("code", mark.answer or "# nothing found", grade_id=name, solution=True)
             )

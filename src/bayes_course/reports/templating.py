@@ -7,7 +7,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from ..checking.messages import Message, with_code
+from ..checking.messages import with_code
 from ..classroom.totals import Total, number
 
 
@@ -23,8 +23,8 @@ def template(name: str) -> jinja2.Template:
     templates.filters |= {
         "number": number,
         "with_code": with_code,
-        "html": lambda message: Markup(Message(**message).html()),
-        "text": lambda message: str(Message(**message)),
+        "html": lambda message: Markup(message.html()),
+        "text": str,
         "link": lambda total: quote(feedback_path(total).as_posix()),
     }
     return templates.get_template(name)
