@@ -109,7 +109,7 @@ def test_one_students_excess_is_refused_and_affects_nobody_else(root):
 
 
 def test_a_download_that_is_too_large_damaged_or_empty_is_refused(root, monkeypatch):
-    monkeypatch.setattr(archives, "DOWNLOAD", (2, 1))
+    monkeypatch.setattr(archives, "DOWNLOAD", archives.SizeLimit(files=2, mb=1))
     with pytest.raises(CourseError, match="more than 2 files"):
         take(root, ["a.ipynb", "b.ipynb", "c.ipynb"])
     with pytest.raises(CourseError, match="no submissions"):

@@ -101,7 +101,7 @@ def take_in(
     folders = _folders(classroom)
     filed = [s for f in folders if (s := submissions.read_slip(f))]
     taken = {f.parent.name.casefold(): f.parent.name for f in folders}
-    with archives.listed(path) as found:
+    with archives.open_uploads(path) as found:
         usernames = {s.sender.student for s in filed} | {person.student for person in listed}
         sent, nobodys = senders.identify(found, recogniser.units, path.is_file(), usernames)
         if not sent:
@@ -229,9 +229,11 @@ def in_folder(folder: Path, recogniser: Recogniser) -> Submission | None:
     path = folder / f"{unit}.ipynb"
     if slip and path.is_file() and submissions.content_digest(path.read_bytes()) == slip.digest:
         return slip
-    with archives.listed(folder) as found:
+    with archives.open_uploads(folder) as found:
         stamp = next((u for u in found if u.parts == ("timestamp.txt",)), None)
-        sender = slip.sender if slip and not stamp else Sender(key, time=senders.timestamp(stamp))
+        sender = (
+            slip.sender if slip and not stamp else Sender(key, time=senders.read_timestamp(stamp))
+        )
         attempts = [recogniser.examine(sender, u) for u in found if u is not stamp]
         attempts = [c for c in attempts if not _NOT_THEIR_WORK & set(c.upload.parts)]
         for at, c in enumerate(attempts):

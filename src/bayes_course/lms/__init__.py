@@ -1,1 +1,1 @@
-"""The files that a learning management system gives: downloads and grade sheets."""
+"""Read the downloads and grade sheets of a learning management system (LMS)."""

@@ -1,4 +1,4 @@
-"""Dates and times as people and their systems write them."""
+"""Parse dates and times, in the forms that people and LMSs write them."""
 
 import re
 import warnings
@@ -10,10 +10,12 @@ from ..course import CourseError
 
 
 def parse(text: str) -> datetime:
-    """A moment, with its zone if it has one. Anything open to two readings is refused."""
+    """The time in `text`, with its zone if any. Raises CourseError if it is ambiguous."""
+    # Blackboard writes 2027-03-01-17-00-00, and Brightspace writes 12:05 PM as 1205 PM.
     text = re.sub(r"^(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)$", r"\1 \2:\3:\4", text.strip())
-    text = re.sub(r"(?<=\d{4} )(\d{1,2})(\d\d)(?=\s*[AP]M$|$)", r"\1:\2", text)  # 1205 PM
-    day_first = [False] if re.match(r"\d{4}\D", text) else [False, True]
+    text = re.sub(r"(?<=\d{4} )(\d{1,2})(\d\d)(?=\s*[AP]M$|$)", r"\1:\2", text)
+    starts_with_year = re.match(r"\d{4}\D", text)
+    day_first = [False] if starts_with_year else [False, True]
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("error", parser.UnknownTimezoneWarning)

@@ -44,7 +44,7 @@ def fill(
     at = _column(sheet, unit, column, {s.assignment for s in totals})
     senders = {key: s.record.submission.sender for key, s in theirs.items() if s.record}
     people = require_a_match(listed, senders)
-    values = {sheet.header: unit} if at == len(sheet.headings) else {}
+    values = {sheet.header_row: unit} if at == len(sheet.headings) else {}
     left = []
     for key, total in theirs.items():
         share = _share(total, code_only)
@@ -64,7 +64,7 @@ def fill(
             values[person.row] = number(share * out_of).replace(".", "," if comma else ".")
     matched = {person.row for person in people.values()}
     left += [(p.name or p.student, "no submission matched") for p in listed if p.row not in matched]
-    count = len(values.keys() - {sheet.header})
+    count = len(values.keys() - {sheet.header_row})
     return Filled(sheet.filled(at, values), unit, [*sheet.headings, unit][at], count, left)
 
 
@@ -123,7 +123,7 @@ def _points(sheet: Sheet, at: int, row: int) -> str:
     if sheet.system == "moodle":
         return sheet.cell(row, sheet.column("maximumgrade") or at + 1)
     if sheet.system == "canvas":
-        rows = range(sheet.header + 1, len(sheet.rows))
+        rows = range(sheet.header_row + 1, len(sheet.rows))
         above = (r for r in rows if not sheet.cell(r, sheet.column("id")))
         return next((text for r in above if _number(text := sheet.cell(r, at))), "")
     stated = re.search(_POINTS, [*sheet.headings, ""][at], re.I)
