@@ -129,7 +129,7 @@ def test_a_lone_blackboard_file_goes_to_the_whole_username(root, title):
 
 def test_a_collected_folder_whose_name_formgrader_would_run_gets_a_safe_key(root):
     hand_in(root / "classroom/submitted", {f'"><b>/{UNIT}/w.ipynb': notebook()})
-    (found,) = intake.on_file(Classroom.load(root))
+    (found,) = intake.stored_submissions(Classroom.load(root))
     assert found.key.startswith("b-") and "outside classroom/" in found.problem
 
 

@@ -1,4 +1,4 @@
-"""One class: its settings, and the folder that holds all that concerns real students."""
+"""Load a class's settings from grader_config.py, and find and lock its classroom/ folder."""
 
 import contextlib
 import secrets
@@ -16,12 +16,14 @@ from ..course import CourseError
 from ..sandbox.limits import Limits
 from .deadlines import Deadlines
 
-FORMAT = "1"
+FORMAT = "1"  # the version of what classroom/ stores
 T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Classroom:
+    """One class's settings, and the folder in which all data about its students is kept."""
+
     root: Path  # of the course
     folder: Path
     limits: Limits = field(default_factory=Limits)
@@ -30,6 +32,7 @@ class Classroom:
 
     @classmethod
     def load(cls, root: Path) -> "Classroom":
+        """Read grader_config.py in the course at `root`."""
         if not (root / "grader_config.py").exists() or not (root / "solutions").is_dir():
             raise CourseError(
                 "Grading needs the instructor's copy of the course, with solutions/ and "
@@ -43,18 +46,19 @@ class Classroom:
 
     @classmethod
     def from_config(cls, config: Config) -> "Classroom":
+        """From a configuration that is already loaded, by `load` or by nbgrader."""
         directory = config.CourseDirectory
         root = Path(directory.root)
         limits, deadlines = _section(config, Limits), _section(config, Deadlines)
 
-        def full(unit: str) -> str:
+        def full_name(unit: str) -> str:
             return course.choose(root / "solutions", [str(unit)])[0]
 
         deadlines = replace(
             deadlines,
-            due={full(unit): when for unit, when in deadlines.due.items()},
+            due={full_name(unit): when for unit, when in deadlines.due.items()},
             extensions={
-                full(unit): {str(student): when for student, when in granted.items()}
+                full_name(unit): {str(student): when for student, when in granted.items()}
                 for unit, granted in deadlines.extensions.items()
             },
         )
@@ -70,12 +74,15 @@ class Classroom:
         return course.choose(self.solutions, [name])[0] if name else ""
 
     def place(self, step: str, key: str, unit: str) -> Path:
-        """nbgrader's folder for one student's unit: `step` is submitted, autograded or feedback."""
+        """The folder STEP/KEY/UNIT, as nbgrader lays out submitted/, autograded/ and feedback/."""
         return self.folder / step / key / unit
 
     @contextlib.contextmanager
     def locked(self, wait: float = 0) -> Iterator[None]:
-        """Only one writer at a time. The lock ends with its process, however that ends."""
+        """Hold the folder's lock, waiting up to `wait` seconds for it, and check its format.
+
+        The folder is made if need be. The lock is freed when its process ends, even by a crash.
+        """
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = filelock.FileLock(self.folder / ".lock", timeout=wait)
         try:
@@ -93,7 +100,7 @@ class Classroom:
             lock.release()
 
     def seed(self) -> int:
-        """The private seed, made on first use."""
+        """The secret seed of the cases that students are graded on. It is stored on first use."""
         path = self.folder / "seed"
         if not path.exists():
             files.write(path, f"{secrets.randbits(64)}\n")
@@ -101,16 +108,24 @@ class Classroom:
 
 
 def _section(config: Config, kind: type[T]) -> T:
-    """One group of our settings. A misspelt one must not pass for one that was left out."""
+    """Build `kind` from the settings under its name, such as `c.Limits`.
+
+    traitlets accepts any name, so a misspelt one would otherwise be ignored in silence.
+    """
     name = kind.__name__
-    for misspelt in get_close_matches(name, config.keys() - {name}, cutoff=0.8):
-        raise CourseError(f"The configuration has c.{misspelt}, where it should have c.{name}.")
+    if misspelt := get_close_matches(name, config.keys() - {name}, cutoff=0.8):
+        raise CourseError(f"The configuration has c.{misspelt[0]}, where it should have c.{name}.")
     defaults = asdict(kind())  # type: ignore[call-overload]
     for key, value in config[name].items():
         if key not in defaults:
             raise CourseError(f"There is no c.{name}.{key}. There are: {', '.join(defaults)}.")
-        usual = defaults[key]
-        allowed = type(usual) if isinstance(usual, str | dict | bool) else (int, float, type(usual))
-        if not isinstance(value, allowed):
+        if not _has_right_type(value, defaults[key]):
             raise CourseError(f"c.{name}.{key} can't be {value!r}. See grader_config.py.")
     return kind(**config[name])
+
+
+def _has_right_type(value: object, default: object) -> bool:
+    """A setting has its default's type. Where that is a number or None, any number will do."""
+    if isinstance(default, str | dict | bool):
+        return isinstance(value, type(default))
+    return isinstance(value, (int, float, type(default)))

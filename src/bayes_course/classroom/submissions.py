@@ -1,35 +1,34 @@
-"""One student's chosen file for one unit, as kept in classroom/submitted/."""
+"""Store submissions: the file in classroom/submitted/, and its metadata in classroom/slips/."""
 
 import hashlib
-import json
 import re
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from .. import files
 from ..lms.senders import Sender
 from .settings import Classroom
 
-UNKNOWN = "unknown"  # the unit of a file that gives no clue
+UNKNOWN = "unknown"  # stands for the unit of a file that doesn't show which it is for
 _SAFE = re.compile(r"\w([\w .,@'+-]*\w)?")
 
 
 @dataclass(frozen=True)
 class Submission:
+    """The one file that counts for a student and a unit."""
+
     key: str  # the student, as a folder and in nbgrader's gradebook
     unit: str
     sender: Sender
     file: str  # its name in the download
     digest: str  # of its content
     problem: str = ""  # why a person must look
-    notes: list[str] = field(default_factory=list)
+    notes: tuple[str, ...] = ()  # on how the file was chosen
     stored_as: str = ""  # its name in its folder
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> "Submission":
-        return replace(cls(**fields), sender=Sender(**fields["sender"]))
 
     def folder(self, classroom: Classroom) -> Path:
         return classroom.place("submitted", self.key, self.unit)
@@ -44,40 +43,48 @@ def is_safe(key: str) -> bool:
     return bool(_SAFE.fullmatch(key)) and len(key.encode()) <= 100
 
 
-def key_for(student: str, taken: dict[str, str]) -> str:
-    """The student's own id where that is safe. `taken` maps keys, in lower case, to students."""
-    if is_safe(student) and taken.setdefault(student.casefold(), student) == student:
+def key_for(student: str, keys_in_use: Mapping[str, str]) -> str:
+    """A student's folder name and gradebook id: `student` itself, unless it is unsafe or taken.
+
+    `keys_in_use` is indexed by casefolded key, since some file systems take Ada and ada as one.
+    """
+    owner = keys_in_use.get(student.casefold(), student)
+    if is_safe(student) and owner == student:
         return student
-    return (
-        f"{re.sub(r'[^a-zA-Z0-9]+', '-', student).strip('-')[:40] or 'x'}-{files.digest(student)}"
-    )
+    readable = re.sub(r"[^a-zA-Z0-9]+", "-", student).strip("-")[:40] or "x"
+    return f"{readable}-{files.digest(student)}"
 
 
-def read_slip(folder: Path) -> Submission | None:
-    """What we noted on taking a file in. A folder that nbgrader collected has no slip."""
-    # Kept outside the folder, where a student's own files could pass for it.
-    path = _slip(folder)
+def read_metadata(folder: Path) -> Submission | None:
+    """The submission that `store` put in a folder. None for a folder that nbgrader collected."""
+    path = _metadata_path(folder)
     if not path.exists():
         return None
-    return Submission.from_dict(json.loads(path.read_text(encoding="utf-8")))
+    return msgspec.json.decode(path.read_bytes(), type=Submission)
 
 
-def _slip(folder: Path) -> Path:
-    return folder.parents[2] / "slips" / folder.parent.name / f"{folder.name}.json"
+def _metadata_path(folder: Path) -> Path:
+    # Outside the submission's folder, where a student's own file could pass for it.
+    classroom_folder, key, unit = folder.parents[2], folder.parent.name, folder.name
+    return classroom_folder / "slips" / key / f"{unit}.json"
 
 
 def store(classroom: Classroom, submission: Submission, content: bytes) -> None:
+    """Write a submission's file and metadata, archiving any different file that it replaces."""
     folder = submission.folder(classroom)
     path = folder / submission.stored_as
     if not path.is_file() or path.read_bytes() != content:
-        retire(classroom, submission.key, submission.unit)
-    files.write(_slip(folder), json.dumps(asdict(submission)))
+        archive(classroom, submission.key, submission.unit)
+    files.write(_metadata_path(folder), msgspec.json.encode(submission))
     files.write(path, content)
 
 
-def retire(classroom: Classroom, key: str, unit: str) -> None:
+def archive(classroom: Classroom, key: str, unit: str) -> None:
     """Move what a student handed in before, if anything, to classroom/earlier/."""
-    if (folder := classroom.place("submitted", key, unit)).exists():
-        earlier = classroom.place("earlier", key, unit)
-        earlier.mkdir(parents=True, exist_ok=True)
-        folder.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
+    folder = classroom.place("submitted", key, unit)
+    if not folder.exists():
+        return
+    earlier = classroom.place("earlier", key, unit)
+    earlier.mkdir(parents=True, exist_ok=True)
+    numbered = (earlier / str(number) for number in count(1))
+    folder.rename(next(path for path in numbered if not path.exists()))

@@ -24,7 +24,7 @@ def export(
         raise CourseError("Nothing has been graded yet. Run `bayes-course grade PATH` first.")
     with classroom.locked(), Gradebook(classroom) as book:
         grader = Grader(classroom, book)
-        if waiting := grader.outstanding(intake.on_file(classroom)):
+        if waiting := grader.outstanding(intake.stored_submissions(classroom)):
             raise CourseError(
                 f"{len(waiting)} marks are out of date. Run `bayes-course grade` first."
             )

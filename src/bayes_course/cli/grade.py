@@ -44,7 +44,8 @@ def grade(
     say("In all: " + ", ".join(f"{n} {status}" for status, n in sorted(statuses.items())) + ".")
     review = [s for s in totals if s.status == "review"]
     say_list(
-        "A person must look:", [f"{s.who}, {s.assignment}: {' '.join(s.doubts)}" for s in review]
+        "A person must look:",
+        [f"{s.display_name}, {s.assignment}: {' '.join(s.doubts)}" for s in review],
     )
     known = {(s.assignment, s.student) for s in totals}
     granted = [(u, who) for u, whose in classroom.deadlines.extensions.items() for who in whose]
@@ -75,22 +76,22 @@ def _take_in(classroom: Classroom, path: Path | None, sheet: Path | None, unit: 
     units = {unit} - {""}
     if path and not path.resolve().is_relative_to(classroom.folder / "submitted"):
         taken, nobodys = intake.take_in(
-            classroom, path, unit, listed or roster.recall(classroom, "", [])[0]
+            classroom, path, unit, listed or roster.load(classroom).people
         )
         say_list("Left out, as nobody's submission:", nobodys)
         units = units or {s.unit for s in taken} - {UNKNOWN}
     if listed:
-        on_file = intake.on_file(classroom)
+        on_file = intake.stored_submissions(classroom)
         units = units or {s.unit for s in on_file} - {UNKNOWN}
         if len(units) > 1 and any(person.time for person in listed):
             raise CourseError("Say which unit the roster's times are for, with --unit.")
         if senders := {s.key: s.sender for s in on_file if s.unit in units}:
             require_a_match(listed, senders)
-        roster.remember(classroom, listed, units, on_file)
+        roster.save(classroom, listed, units, on_file)
 
 
 def _bring_up_to_date(classroom: Classroom, pool: executors.Pool, warm: bool) -> list["Total"]:
-    if not (submissions := intake.on_file(classroom)):
+    if not (submissions := intake.stored_submissions(classroom)):
         raise CourseError("Nothing has been handed in yet. Run `bayes-course grade PATH` first.")
     new = (s for s in submissions if not classroom.place("autograded", s.key, s.unit).exists())
     if warm and (first := min((s.unit for s in new if not s.problem), default="")):

@@ -138,8 +138,8 @@ class Gradebook(api.Gradebook):
             now = mark.digest if mark else None
             if now != old.get(name):
                 if hand != HandMark():
-                    set_aside[f"{name}/{old.get(name)}"] = asdict(hand)
-                hand = HandMark(**set_aside.pop(f"{name}/{now}", {}))
+                    set_aside[f"{name}/{old.get(name)}"] = hand
+                hand = set_aside.pop(f"{name}/{now}", HandMark())
             points = mark.points if mark else 0
             unanswered = mark and mark.state == "not attempted"
             grades.append(

@@ -9,7 +9,7 @@ from ..classroom.records import Key, Record
 from ..classroom.results import Result
 from ..classroom.settings import Classroom
 from ..classroom.submissions import UNKNOWN, Submission
-from ..classroom.totals import Total, compute, number
+from ..classroom.totals import Total, compute, format_points
 from ..notebooks import reading
 from ..publishing.units import Unit
 from . import scoring
@@ -119,7 +119,7 @@ class Grader:
     def changes(self, totals: list[Total]) -> list[str]:
         """A line for each student whose score for code was changed by this run."""
         return [
-            f"{s.who}, {s.assignment}: {number(was)} -> {number(s.auto_score) or 'review'}"
+            f"{s.display_name}, {s.assignment}: {format_points(was)} -> {format_points(s.auto_score) or 'review'}"
             for s in totals
             if s.record and (was := self._was.get(s.record.key)) not in (None, s.auto_score or 0)
         ]

@@ -56,7 +56,7 @@ class Mark(NotebookExporter):
         view = classroom.place("autograded", *key) / f"{key[1]}.ipynb"
         if Path(filename) != view:  # nbgrader then passes its own output in again
             folder = classroom.place("submitted", *key)
-            submission = intake.in_folder(folder, intake.Recogniser(classroom.solutions))
+            submission = intake.submission_in(folder, intake.UnitDetector(classroom.solutions))
             assert submission
             with _grader(classroom, key) as grader, executors.local(1) as pool:
                 grader.mark([submission], pool)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..classroom.totals import Total, number
+from ..classroom.totals import Total, format_points
 from ..course import CourseError
 from ..lms.people import Person, people_on, require_a_match
 from ..lms.sheets import Sheet, simplified
@@ -49,11 +49,11 @@ def fill(
     for key, total in theirs.items():
         share = _share(total, code_only)
         if not (person := people.get(key)):
-            left.append((total.who, "not matched to exactly one row of the sheet"))
+            left.append((total.display_name, "not matched to exactly one row of the sheet"))
         elif share is None:
-            left.append((total.who, " ".join(total.doubts) or "written answer pending"))
+            left.append((total.display_name, " ".join(total.doubts) or "written answer pending"))
         elif sheet.cell(person.row, at).casefold() in _EXCUSED:
-            left.append((total.who, "excused in the sheet"))
+            left.append((total.display_name, "excused in the sheet"))
         else:
             stated = _points(sheet, at, person.row)
             own = total.auto_max if code_only else total.max_score
@@ -61,7 +61,7 @@ def fill(
             if not out_of:
                 raise CourseError(f"{sheet.name} doesn't say what the points are: give --points.")
             comma = "," in stated or (sheet.delimiter == ";" and "." not in stated)
-            values[person.row] = number(share * out_of).replace(".", "," if comma else ".")
+            values[person.row] = format_points(share * out_of).replace(".", "," if comma else ".")
     matched = {person.row for person in people.values()}
     left += [(p.name or p.student, "no submission matched") for p in listed if p.row not in matched]
     count = len(values.keys() - {sheet.header_row})

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from ..classroom.totals import Total, number
+from ..classroom.totals import Total, format_points
 
 COLUMNS = (
     *("student", "name", "assignment", "auto_score", "auto_max", "score", "max_score", "status"),
@@ -14,7 +14,7 @@ COLUMNS = (
 def as_csv(totals: list[Total]) -> str:
     def cell(value: str | float | None) -> str:
         if not isinstance(value, str):
-            return number(value)
+            return format_points(value)
         # A spreadsheet would run text that starts with one of these as a formula.
         return "'" + value if value.lstrip().startswith(("=", "+", "-", "@")) else value
 

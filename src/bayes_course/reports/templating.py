@@ -8,7 +8,7 @@ import jinja2
 from markupsafe import Markup
 
 from ..checking.messages import with_code
-from ..classroom.totals import Total, number
+from ..classroom.totals import Total, format_points
 
 
 @cache
@@ -21,7 +21,7 @@ def template(name: str) -> jinja2.Template:
         auto_reload=False,
     )
     templates.filters |= {
-        "number": number,
+        "points": format_points,
         "with_code": with_code,
         "html": lambda message: Markup(message.html()),
         "text": str,
