@@ -5,13 +5,14 @@ import random
 
 import pytest
 
+from bayes_course.classroom.records import Record
 from bayes_course.classroom.results import Result
 from bayes_course.classroom.submissions import Submission
-from bayes_course.classroom.totals import Total
+from bayes_course.classroom.totals import Status, Total
 from bayes_course.course import CourseError
-from bayes_course.grading.gradebook import Record
 from bayes_course.lms import people, sheets
 from bayes_course.lms.senders import Sender
+from bayes_course.lms.systems import System
 from bayes_course.reports import grade_sheet
 from bayes_course.reports.grades_csv import as_csv
 
@@ -19,13 +20,13 @@ from helpers import UNIT
 
 
 def total(student, score, **sender):
-    record = Record(Submission(student, UNIT, Sender(student, **sender), "", ""), Result([]))
-    return Total(student, "", UNIT, "graded", 20, 20, score, score, record=record)
+    record = Record(Submission(student, UNIT, Sender(student, **sender), "", ""), Result())
+    return Total(student, "", UNIT, Status.GRADED, 20, 20, score, score, record=record)
 
 
 def filled(tmp_path, text, encoding="utf-8", rows=None, **options):
     (tmp_path / "s.csv").write_bytes(text.encode(encoding))
-    rows = rows or [total("007", 15, system="canvas", lms_id="007")]
+    rows = rows or [total("007", 15, system=System.CANVAS, lms_id="007")]
     return grade_sheet.fill(sheets.read(tmp_path / "s.csv"), rows, **options)
 
 
@@ -54,7 +55,7 @@ CANVAS = "Student,ID,Section,HW (1)\n    Points Possible,,,10.00\nZoë,007,A,{}\
     ],
 )
 def test_only_the_grade_changes(tmp_path, text, encoding, grade):
-    german = {"column": "Bewertung", "rows": [total("Zoë", 15, system="moodle", lms_id="9")]}
+    german = {"column": "Bewertung", "rows": [total("Zoë", 15, system=System.MOODLE, lms_id="9")]}
     options = german if "Kennung" in text else {}
     result = filled(tmp_path, text.format(""), encoding, **options)
     assert result.content == text.format(grade).encode(encoding)
@@ -87,10 +88,10 @@ def test_a_plain_list_gets_a_new_column(tmp_path):
 def test_namesakes_and_the_excused_are_left_alone(tmp_path):
     text = "Last Name,First Name,HW Points Grade <Numeric MaxPoints:9>,End-of-Line Indicator\n"
     text += "Lee,Sam,,#\nLee,Sam,,#\nRay,Al,EX,#\n"
-    rows = [total("Sam Lee", 5, system="brightspace"), total("Al Ray", 5)]
+    rows = [total("Sam Lee", 5, system=System.BRIGHTSPACE), total("Al Ray", 5)]
     result = filled(tmp_path, text, rows=rows)
     assert result.content.decode() == text and result.count == 0
-    assert ("Sam Lee", "not matched to exactly one row of the sheet") in result.left
+    assert ("Sam Lee", "not matched to exactly one row of the sheet") in result.skipped
 
 
 @pytest.mark.parametrize("name", ["客绰带航客绰带航客绰", "Ирина", "Zoë"])

@@ -34,6 +34,6 @@ def export(
         target = folder / f"{path.stem}-filled{path.suffix}"
         files.write(target, filled.content)
         files.write(folder / "feedback.zip", feedback_zip(totals, filled.unit))
-    say(f"Filled in {filled.count} grades for {filled.unit}, under {filled.column!r}.")
-    say_list("Left as they were:", [f"{who}: {why}" for who, why in filled.left], most=None)
+    say(f"Filled in {filled.count} grades for {filled.unit}, under {filled.heading!r}.")
+    say_list("Left as they were:", [f"{who}: {why}" for who, why in filled.skipped], most=None)
     say(f"\nSheet: {target}\nFeedback: {folder / 'feedback.zip'}")

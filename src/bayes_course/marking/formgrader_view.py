@@ -1,61 +1,76 @@
-"""The notebook that formgrader shows: our questions and rubrics, and the student's text, inert."""
+"""Write the notebook that formgrader, nbgrader's marking page, shows for each submission.
+
+It is not the student's own file. It holds their answers as plain text, beside our questions,
+rubrics and verdicts.
+"""
 
 import re
 from collections.abc import Iterable
 from functools import cache, partial
-from typing import Any
 
 from .. import files
 from ..classroom.records import Record
+from ..classroom.results import Mark
 from ..classroom.settings import Classroom
 from ..classroom.submissions import UNKNOWN
 from ..notebooks.reading import without_markers
 from ..publishing.steps import CHECK
 from ..publishing.units import Unit
-from ..reports.inert_notebook import as_notebook, cell, inert
+from ..reports.inert_notebook import Cell, as_notebook, inert
 
 
 def write_all(classroom: Classroom, records: Iterable[Record]) -> None:
     """Write each record's notebook into classroom/autograded/, where formgrader looks for it."""
-    unit_named = cache(partial(Unit, classroom.solutions))
+    load_unit = cache(partial(Unit, classroom.solutions))
     for record in records:
         student, unit = record.key
         if unit != UNKNOWN:
             path = classroom.place("autograded", student, unit) / f"{unit}.ipynb"
-            files.write(path, render(record, unit_named(unit)))
+            files.write(path, render(record, load_unit(unit)))
 
 
 def render(record: Record, unit: Unit) -> str:
-    """Written answers come first, since they are what a person has come to mark."""
+    """The notebook's text. Written answers come first, since a person has come to mark them."""
     result = record.result
-    remarks = [*result.doubts, *record.submission.notes, *result.repairs, *result.notes]
-    cells = [cell("markdown", inert("\n".join(remarks)))] if remarks else []
-    for mark in sorted(result.marks, key=lambda mark: not mark.written):
-        name = mark.question
-        graded: dict[str, Any] = {"grade": True, "points": mark.out_of}
+    cells = []
+    if remarks := [*result.doubts, *record.submission.notes, *result.repairs, *result.notes]:
+        cells.append(Cell("markdown", inert("\n".join(remarks))))
+    for mark in result.marks:
         if mark.written:
-            question, guide = _question_and_guide(unit, name)
-            answer = inert(mark.answer or "(nothing found)")
-            cells.append(cell("markdown", question))
-            cells.append(cell("markdown", answer, grade_id=name, solution=True, **graded))
-            cells.append(cell("markdown", guide))
-        else:
-            verdict = str(mark.message) if mark.message else "A person must decide."
-            cells.append(
-                cell("code", mark.answer or "# nothing found", grade_id=name, solution=True)
-            )
-            cells.append(cell("code", f"check({name})", verdict, grade_id=name + CHECK, **graded))
+            cells += _written_answer_cells(mark, unit)
+    for mark in result.marks:
+        if not mark.written:
+            cells += _exercise_cells(mark)
     if result.other_cells:
-        cells.append(
-            cell("markdown", "## The student's other cells\n\n" + inert(result.other_cells))
-        )
+        heading = "## The student's other cells"
+        cells.append(Cell("markdown", f"{heading}\n\n{inert(result.other_cells)}"))
     return as_notebook(cells)
 
 
+def _written_answer_cells(mark: Mark, unit: Unit) -> list[Cell]:
+    question, guide = _question_and_guide(unit, mark.question)
+    answer = inert(mark.answer or "(nothing found)")
+    return [
+        Cell("markdown", question),
+        Cell("markdown", answer, grade_id=mark.question, is_answer=True, points=mark.out_of),
+        Cell("markdown", guide),
+    ]
+
+
+def _exercise_cells(mark: Mark) -> list[Cell]:
+    name = mark.question
+    verdict = str(mark.message) if mark.message else "A person must decide."
+    return [
+        Cell("code", mark.answer or "# nothing found", grade_id=name, is_answer=True),
+        Cell("code", f"check({name})", verdict, grade_id=name + CHECK, points=mark.out_of),
+    ]
+
+
 def _question_and_guide(unit: Unit, name: str) -> tuple[str, str]:
+    """A written question's text, and its rubric with the model answer, from the solutions."""
     cells = unit.notebook.cells
-    at = next(at for at, each in enumerate(cells) if name in each.labels)
-    question = next(c.source for c in reversed(cells[:at]) if c.kind == "markdown")
-    rubric = next((c.source for c in cells[at:] if "rubric" in c.labels), "")
-    model = re.sub(r"<!--.*?-->", "", without_markers(cells[at].source)).strip()
+    index = next(index for index, cell in enumerate(cells) if name in cell.labels)
+    question = next(cell.source for cell in reversed(cells[:index]) if cell.kind == "markdown")
+    rubric = next((cell.source for cell in cells[index:] if "rubric" in cell.labels), "")
+    model = re.sub(r"<!--.*?-->", "", without_markers(cells[index].source)).strip()
     return question, f"{rubric}\n\n**A model answer**\n\n{model}"

@@ -1,28 +1,59 @@
-"""Notebooks that show a student's text, in which nothing can run or act."""
+"""Build notebooks that display a student's text without running or interpreting any of it."""
 
 import json
 import re
-from typing import Any
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell to display. With a `grade_id`, formgrader offers a box for a comment or a score."""
+
+    kind: Literal["code", "markdown"]
+    source: str
+    output: str = ""  # of a code cell
+    grade_id: str = ""  # its name in the gradebook
+    is_answer: bool = False  # if so, it can be commented on
+    points: float | None = None  # if given, it can be scored
 
 
 def inert(text: str) -> str:
-    """Markdown that shows `text` as it is: no HTML, link or formula in it can act."""
+    """Markdown that shows `text` as it is, with any HTML, link or formula in it disabled."""
     escaped = re.sub(r"[^\w ]|_", lambda match: f"&#{ord(match[0])};", text)
     return f'<div class="tex2jax_ignore" style="white-space: pre-wrap">{escaped}</div>'
 
 
-def cell(kind: str, source: str, output: str = "", **nbgrader: Any) -> dict[str, Any]:
-    made: dict[str, Any] = {"cell_type": kind, "source": source, "metadata": {}}
-    if nbgrader:
-        plain = {"grade": False, "solution": False, "locked": False, "schema_version": 3}
-        made["metadata"]["nbgrader"] = plain | nbgrader
-    if kind == "code":
-        stream = {"output_type": "stream", "name": "stdout", "text": output}
-        made |= {"execution_count": None, "outputs": [stream] * bool(output)}
-    return made
-
-
-def as_notebook(cells: list[dict[str, Any]]) -> str:
+def as_notebook(cells: list[Cell]) -> str:
+    """The text of an .ipynb file that holds these cells."""
     metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
-    numbered = [each | {"id": f"cell-{number}"} for number, each in enumerate(cells)]
+    numbered = [_as_json(cell) | {"id": f"cell-{number}"} for number, cell in enumerate(cells)]
     return json.dumps({"cells": numbered, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5})
+
+
+def _as_json(cell: Cell) -> dict[str, object]:
+    metadata = {"nbgrader": _grading_metadata(cell)} if cell.grade_id else {}
+    fields: dict[str, object] = {
+        "cell_type": cell.kind,
+        "source": cell.source,
+        "metadata": metadata,
+    }
+    if cell.kind == "code":
+        stream = {"output_type": "stream", "name": "stdout", "text": cell.output}
+        fields["execution_count"] = None
+        fields["outputs"] = [stream] if cell.output else []
+    return fields
+
+
+def _grading_metadata(cell: Cell) -> dict[str, object]:
+    """The cell's metadata in nbgrader's documented format."""
+    metadata: dict[str, object] = {
+        "grade": cell.points is not None,
+        "solution": cell.is_answer,
+        "locked": False,
+        "schema_version": 3,
+        "grade_id": cell.grade_id,
+    }
+    if cell.points is not None:
+        metadata["points"] = cell.points
+    return metadata

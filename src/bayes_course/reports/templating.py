@@ -1,4 +1,4 @@
-"""The Jinja templates of the feedback page and the class report."""
+"""Load the Jinja templates of the feedback page and the class report."""
 
 from functools import cache
 from pathlib import Path
@@ -13,6 +13,7 @@ from ..classroom.totals import Total, format_points
 
 @cache
 def template(name: str) -> jinja2.Template:
+    """A template from templates/, with our filters. Those for HTML are auto-escaped."""
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=name.endswith(".html"),
@@ -31,6 +32,7 @@ def template(name: str) -> jinja2.Template:
 
 
 def feedback_path(total: Total) -> Path:
+    """Where a student's feedback page is, relative to classroom/."""
     assert total.record
     key, unit = total.record.key
     return Path("feedback", key, unit, f"{unit}.html")
