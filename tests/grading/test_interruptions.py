@@ -158,6 +158,6 @@ def test_a_dask_cluster_gives_the_same_marks_though_a_worker_dies(seeded, refere
 
 
 def test_a_scheduler_that_is_not_there_is_named(root, reference, monkeypatch):
-    monkeypatch.setattr(executors, "PATIENCE", 1)
+    monkeypatch.setattr(executors, "CONNECT_TIMEOUT", 1)
     with pytest.raises(CourseError, match="No Dask scheduler answers at tcp://127.0.0.1"):
         grade(root, reference[0], scheduler=f"tcp://127.0.0.1:{free_port()}")

@@ -1,4 +1,4 @@
-"""Who does the marking: threads here, or a Dask cluster, behind one `Executor`."""
+"""Pools of workers to grade on: threads on this machine, or a Dask cluster."""
 
 import contextlib
 import copy
@@ -10,47 +10,55 @@ from typing import Any
 
 from ..course import CourseError
 
-PATIENCE = 10  # seconds to wait for a scheduler, and then for its first worker
+CONNECT_TIMEOUT = 10  # seconds to wait for a scheduler, and then for its first worker
 
 
 @dataclass(frozen=True)
 class Pool:
+    """Workers that run tasks, wherever they are."""
+
     executor: Executor
-    size: int
+    size: int  # how many tasks run at once
     share: Callable[[Any], Any]  # makes a large argument cheap to pass many times
 
 
 @contextlib.contextmanager
 def local(workers: int | None) -> Iterator[Pool]:
-    """Threads are enough: they spend their time waiting for students' processes."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    size = workers or (cores or 1) + 1
+    """A pool of threads, which are enough: they spend their time waiting for other processes."""
+    size = workers or _usable_cores() + 1
     executor = ThreadPoolExecutor(size)
     try:
-        yield Pool(executor, size, lambda value: value)
+        yield Pool(executor, size, share=lambda value: value)
     finally:
         executor.shutdown(wait=False, cancel_futures=True)
 
 
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 @contextlib.contextmanager
 def cluster(address: str) -> Iterator[Pool]:
+    """The workers of the Dask scheduler at `address`."""
     try:
         from distributed import Client
     except ImportError as error:
         advice = 'In the course\'s folder, run: pip install ".[dask]"'
         raise CourseError(f"--scheduler needs Dask. {advice}") from error
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
+        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise CourseError(f"No Dask scheduler answers at {address} ({error}).") from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=PATIENCE)
+            client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
         except TimeoutError as error:
             raise CourseError(f"The Dask scheduler at {address} has no workers.") from error
-        # A task, unlike scattered data, can be run again if the worker that holds it dies.
         yield Pool(
-            client.get_executor(pure=False),
-            sum(client.nthreads().values()),
-            lambda value: client.submit(copy.copy, value, pure=False),
+            executor=client.get_executor(pure=False),
+            size=sum(client.nthreads().values()),
+            # A task, unlike scattered data, can be run again if the worker that holds it dies.
+            share=lambda value: client.submit(copy.copy, value, pure=False),
         )
