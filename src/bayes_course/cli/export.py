@@ -24,7 +24,9 @@ def export(
         raise CourseError("Nothing has been graded yet. Run `bayes-course grade PATH` first.")
     with classroom.locked(), Gradebook(classroom) as book:
         grader = Grader(classroom, book)
-        if waiting := grader.outstanding(intake.stored_submissions(classroom)):
+        submissions = intake.stored_submissions(classroom)
+        grader.sync(submissions)
+        if waiting := grader.out_of_date(submissions):
             raise CourseError(
                 f"{len(waiting)} marks are out of date. Run `bayes-course grade` first."
             )

@@ -102,14 +102,15 @@ def _bring_up_to_date(classroom: Classroom, pool: executors.Pool, warm: bool) ->
 
     with Gradebook(classroom) as book:
         grader = Grader(classroom, book)
-        waiting = grader.outstanding(submissions)
+        grader.sync(submissions)
+        waiting = grader.out_of_date(submissions)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, disable=not waiting, refresh_per_second=4) as bar:
             task = bar.add_task("Grading", total=len(waiting))
-            grader.mark(waiting, pool, lambda: bar.advance(task))
+            grader.grade(waiting, pool, lambda: bar.advance(task))
         totals = write_pages(grader)
     say(f"Graded {len(waiting)}; {len(submissions) - len(waiting)} unchanged.")
-    say_list("Scores for code that changed:", grader.changes(totals), most=None)
+    say_list("Scores for code that changed:", grader.score_changes(totals), most=None)
     return totals
 
 

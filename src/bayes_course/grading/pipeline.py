@@ -1,9 +1,9 @@
-"""Score the submissions that are new or changed, and enter the results in the gradebook."""
+"""Grade the submissions that are new or changed, and enter the results in the gradebook."""
 
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
+from itertools import chain, islice
 
 from ..classroom.records import Key, Record
 from ..classroom.results import Result
@@ -18,108 +18,163 @@ from .executors import Pool
 from .gradebook import Gradebook
 
 COMMIT_EVERY = 1.0  # seconds: at most this much work is done again after an interruption
+QUEUED_PER_WORKER = 16  # notebooks: few are in memory at once, however large the class
+
+Graded = tuple[Submission, Result]
 
 
 class Grader:
-    """The only writer of a classroom. Its caller holds the lock."""
+    """Keeps the gradebook up to date with the submissions. Its caller holds the classroom's lock.
 
-    def __init__(self, classroom: Classroom, book: Gradebook, only: Key | None = None) -> None:
-        self.classroom, self.book = classroom, book
-        self.records = book.records(only)
+    A whole run calls `sync`, then `grade` on what is `out_of_date`, then `store_totals`.
+    With `only`, the grader loads just that student's record for that unit.
+    """
+
+    def __init__(self, classroom: Classroom, gradebook: Gradebook, only: Key | None = None) -> None:
+        self.classroom = classroom
+        self._gradebook = gradebook
+        self._records = gradebook.records(only)
         self._withdrawn: set[Key] = set()  # no longer in submitted/, though their marks are kept
-        self._was: dict[Key, float] = {}
-        self._prepared: dict[str, AnswerKey] = {}
+        self._previous_scores: dict[Key, float] = {}  # of the records that this run replaced
+        self._answer_keys: dict[str, AnswerKey] = {}
+        self._registered: set[str] = set()
 
-    def answer_key(self, name: str) -> AnswerKey:
-        if name not in self._prepared:
-            unit = Unit(self.classroom.solutions, name)
-            answer_key = prepare(self.classroom, unit)
-            self.book.register(answer_key)
-            self._prepared[name] = answer_key
-        return self._prepared[name]
+    def register(self, unit: str) -> None:
+        """Enter a unit's questions in the gradebook, unless this run already has."""
+        if unit != UNKNOWN and unit not in self._registered:
+            self._gradebook.register(self._answer_key(unit))
+            self._registered.add(unit)
 
-    def outstanding(self, submissions: list[Submission]) -> list[Submission]:
-        """Those that need marking. The others' records are brought up to date on the way."""
-        waiting = []
-        self._withdrawn = self.records.keys() - {(s.key, s.unit) for s in submissions}
-        for submission in sorted(submissions, key=lambda s: (s.unit, s.key)):
-            stamp = "" if submission.unit == UNKNOWN else self.answer_key(submission.unit).stamp
-            before = self.records.get((submission.key, submission.unit))
-            was = before and (before.submission.digest, before.submission.problem, before.stamp)
-            if not before or was != (submission.digest, submission.problem, stamp):
-                waiting.append(submission)
-            elif before.submission != submission:
-                self._enter(submission, before.result)
-        self.book.db.commit()
-        return waiting
+    def sync(self, submissions: list[Submission]) -> None:
+        """Given all the stored submissions, make the changes that need no grading.
 
-    def mark(
-        self, submissions: list[Submission], pool: Pool, advance: Callable[[], None] = lambda: None
+        A record with no submission stops counting. One whose file is unchanged takes on any new
+        details, such as the time that it was handed in.
+        """
+        self._withdrawn = self._records.keys() - {(s.key, s.unit) for s in submissions}
+        for submission in _by_unit_and_student(submissions):
+            self.register(submission.unit)
+            record = self._valid_record(submission)
+            if record and record.submission != submission:
+                self._save(submission, record.result)
+        self._gradebook.commit()
+
+    def out_of_date(self, submissions: list[Submission]) -> list[Submission]:
+        """The submissions that are new, or whose file or answer key has changed."""
+        return [s for s in _by_unit_and_student(submissions) if not self._valid_record(s)]
+
+    def _valid_record(self, submission: Submission) -> Record | None:
+        """The submission's record, if grading it again would give the same result."""
+        record = self._records.get((submission.key, submission.unit))
+        if (
+            record
+            and record.submission.digest == submission.digest
+            and record.submission.problem == submission.problem
+            and record.stamp == self._stamp(submission.unit)
+        ):
+            return record
+        return None
+
+    def _answer_key(self, unit: str) -> AnswerKey:
+        if unit not in self._answer_keys:
+            self._answer_keys[unit] = prepare(self.classroom, Unit(self.classroom.solutions, unit))
+        return self._answer_keys[unit]
+
+    def _stamp(self, unit: str) -> str:
+        return "" if unit == UNKNOWN else self._answer_key(unit).stamp
+
+    def grade(
+        self,
+        submissions: list[Submission],
+        pool: Pool,
+        on_each: Callable[[], None] = lambda: None,
     ) -> None:
-        finished: list[tuple[Submission, Result]] = []
-        committed = time.monotonic()
-        for pair in self._results(submissions, pool):
-            finished.append(pair)
-            advance()
-            if time.monotonic() - committed > COMMIT_EVERY:
-                self._commit(finished)
-                committed = time.monotonic()
-        self._commit(finished)
+        """Grade submissions and save the results, calling `on_each` as each one finishes."""
+        for submission in submissions:
+            self.register(submission.unit)
+        ungradable = [(s, self._undecided(s)) for s in submissions if s.problem]
+        gradable = [s for s in submissions if not s.problem]
+        batch: list[Graded] = []
+        last_commit = time.monotonic()
+        for graded in chain(ungradable, self._run_in_pool(gradable, pool)):
+            batch.append(graded)
+            on_each()
+            if time.monotonic() - last_commit > COMMIT_EVERY:
+                self._save_batch(batch)
+                batch, last_commit = [], time.monotonic()
+        self._save_batch(batch)
 
-    def _commit(self, finished: list[tuple[Submission, Result]]) -> None:
-        """In one short transaction, so that formgrader is never kept waiting."""
-        while finished:
-            self._enter(*finished.pop())
-        self.book.db.commit()
+    def _undecided(self, submission: Submission) -> Result:
+        """The result for a file that can't be graded, which leaves every mark to a person."""
+        if submission.unit == UNKNOWN:
+            return Result(doubts=(submission.problem,))
+        answer_key = self._answer_key(submission.unit)
+        return scoring.undecided(answer_key, submission.problem, submission.digest)
 
-    def _results(
-        self, submissions: list[Submission], pool: Pool
-    ) -> Iterator[tuple[Submission, Result]]:
-        """Only a few notebooks are in memory at once, however large the class."""
-        for s in submissions:
-            if s.unit == UNKNOWN:
-                yield s, Result([], doubts=[s.problem])
-            elif s.problem:
-                yield s, scoring.undecided(self.answer_key(s.unit), s.problem, s.digest)
-        readable = [s for s in submissions if not s.problem]
-        shared = {unit: pool.share(self.answer_key(unit)) for unit in {s.unit for s in readable}}
-        queue = iter(readable)
+    def _run_in_pool(self, submissions: list[Submission], pool: Pool) -> Iterator[Graded]:
+        """Each submission with its result, in the order in which they finish."""
+        units = {submission.unit for submission in submissions}
+        answer_keys = {unit: pool.share(self._answer_key(unit)) for unit in units}
+        waiting = iter(submissions)
         running: dict[Future[Result], Submission] = {}
         while True:
-            for s in islice(queue, 16 * pool.size - len(running)):
-                nb = reading.read((s.folder(self.classroom) / s.stored_as).read_bytes())
-                running[pool.executor.submit(scoring.mark, shared[s.unit], nb)] = s
+            room = QUEUED_PER_WORKER * pool.size - len(running)
+            for submission in islice(waiting, room):
+                path = submission.folder(self.classroom) / submission.stored_as
+                nb = reading.read(path.read_bytes())
+                future = pool.executor.submit(scoring.mark, answer_keys[submission.unit], nb)
+                running[future] = submission
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
-    def _enter(self, submission: Submission, result: Result) -> None:
-        known = submission.unit != UNKNOWN
-        record = Record(submission, result, self.answer_key(submission.unit).stamp if known else "")
-        if before := self.records.get(record.key):
-            self._was[record.key] = sum(mark.points or 0 for mark in before.result.marks)
-        record = self.records[record.key] = self.book.save(record, before)
+    def _save_batch(self, batch: list[Graded]) -> None:
+        """Save results in one short transaction, so that formgrader is never kept waiting."""
+        for submission, result in reversed(batch):
+            self._save(submission, result)
+        self._gradebook.commit()
+
+    def _save(self, submission: Submission, result: Result) -> None:
+        record = Record(submission, result, self._stamp(submission.unit))
+        before = self._records.get(record.key)
+        if before:
+            points = [mark.points or 0 for mark in before.result.marks]
+            self._previous_scores[record.key] = sum(points)
+        self._records[record.key] = self._gradebook.save(record, before)
 
     def current_records(self) -> dict[Key, Record]:
         """The records of the submissions that have not been withdrawn."""
-        return {key: r for key, r in self.records.items() if key not in self._withdrawn}
+        return {key: record for key, record in self._records.items() if key not in self._withdrawn}
 
     def totals(self) -> list[Total]:
-        """Each student's totals as they stand. This changes nothing."""
-        return compute(self.classroom, self.current_records(), self.book.by_hand())
+        """Each student's total for each unit, with the hand marks entered so far."""
+        return compute(self.classroom, self.current_records(), self._gradebook.hand_marks())
 
     def store_totals(self, totals: list[Total]) -> None:
         """Enter late penalties and the roster's names, so that nbgrader's pages agree with ours."""
+        penalties = {}
         for total in totals:
-            if total.record and total.name != total.record.submission.sender.name:
-                self.book.name(total.record.submission.key, total.name)
-        self.book.penalise({s.record.key: s.late_penalty for s in totals if s.record})
+            if not total.record:
+                continue
+            submission = total.record.submission
+            if total.name != submission.sender.name:
+                self._gradebook.set_name(submission.key, total.name)
+            penalties[total.record.key] = total.late_penalty
+        self._gradebook.set_late_penalties(penalties)
+        self._gradebook.commit()
 
-    def changes(self, totals: list[Total]) -> list[str]:
+    def score_changes(self, totals: list[Total]) -> list[str]:
         """A line for each student whose score for code was changed by this run."""
-        return [
-            f"{s.display_name}, {s.assignment}: {format_points(was)} -> {format_points(s.auto_score) or 'review'}"
-            for s in totals
-            if s.record and (was := self._was.get(s.record.key)) not in (None, s.auto_score or 0)
-        ]
+        lines = []
+        for total in totals:
+            previous = self._previous_scores.get(total.record.key) if total.record else None
+            if previous is None or previous == (total.auto_score or 0):
+                continue
+            old, new = format_points(previous), format_points(total.auto_score) or "review"
+            lines.append(f"{total.display_name}, {total.assignment}: {old} -> {new}")
+        return lines
+
+
+def _by_unit_and_student(submissions: list[Submission]) -> list[Submission]:
+    return sorted(submissions, key=lambda submission: (submission.unit, submission.key))

@@ -1,8 +1,11 @@
-"""What grader_config.py plugs into nbgrader, so that its commands and buttons use our pipeline."""
+"""The hooks and exporters that make nbgrader's own commands and buttons use our grader.
+
+Users' grader_config.py files name `open_classroom`, `expect`, `Mark` and `Feedback`, so these
+must keep their names and stay in this module.
+"""
 
 import contextlib
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
@@ -14,63 +17,75 @@ from ..classroom.submissions import is_safe
 from ..course import CourseError
 from ..marking import formgrader_view
 from ..reports import feedback
-from . import executors
+from . import executors, nbgrader_internals
 from .gradebook import Gradebook
+from .nbgrader_internals import Export
 from .pipeline import Grader
 
-Export = tuple[Any, dict[str, Any]]
-WAIT = 600  # seconds, for another run to finish
+_LOCK_WAIT = 600  # seconds, for another run to finish
+_NO_SUBMISSION = ("", "")  # a key that no record has
 
 
 @contextlib.contextmanager
 def _grader(classroom: Classroom, key: Key) -> Iterator[Grader]:
-    with classroom.locked(WAIT), Gradebook(classroom) as book:
-        yield Grader(classroom, book, only=key)
+    """A grader that has the classroom's lock, and loads only the record with this key."""
+    with classroom.locked(_LOCK_WAIT), Gradebook(classroom) as gradebook:
+        yield Grader(classroom, gradebook, only=key)
 
 
 def open_classroom(**_: Any) -> None:
-    """nbgrader runs its hooks in the course's folder, before it first opens the gradebook."""
-    with _grader(Classroom.load(Path.cwd()), ("", "")):
+    """generate_assignment's hook: create classroom/ and the gradebook, before nbgrader opens it."""
+    classroom = Classroom.load(nbgrader_internals.course_root_in_hook())
+    with classroom.locked(_LOCK_WAIT), Gradebook(classroom):
         pass
 
 
 def expect(notebooks: list[str], **_: Any) -> None:
-    """Register the unit, and have nbgrader ask for its notebook once, whatever that is called."""
-    folder = Path(notebooks[0]).parent
-    with _grader(Classroom.load(Path.cwd()), ("", "")) as grader:
-        grader.answer_key(folder.name)
-    notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+    """autograde's hook: register the unit, and have `Mark` called for exactly one notebook.
 
-
-def _key(resources: dict[str, Any]) -> Key:
-    return resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
+    nbgrader would otherwise skip a notebook that the student has renamed.
+    """
+    classroom = Classroom.load(nbgrader_internals.course_root_in_hook())
+    unit = nbgrader_internals.unit_in_hook(notebooks)
+    with _grader(classroom, _NO_SUBMISSION) as grader:
+        grader.register(unit)
+    nbgrader_internals.convert_only(notebooks, f"{unit}.ipynb")
 
 
 class Mark(NotebookExporter):
-    """An exporter rather than a preprocessor, so that it gets files that nbformat can't read."""
+    """autograde's exporter: grade one submission, and give the notebook that formgrader shows.
+
+    It is an exporter rather than a preprocessor, so that it gets files that nbformat can't read.
+    """
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Export:
-        classroom, key = Classroom.from_config(self.config), _key(resources)
-        if not is_safe(key[0]):
-            raise CourseError(f"formgrader can't safely show the name {key[0]!r}: rename it.")
-        view = classroom.place("autograded", *key) / f"{key[1]}.ipynb"
-        if Path(filename) != view:  # nbgrader then passes its own output in again
-            folder = classroom.place("submitted", *key)
-            submission = intake.submission_in(folder, intake.UnitDetector(classroom.solutions))
-            assert submission
-            with _grader(classroom, key) as grader, executors.local(1) as pool:
-                grader.mark([submission], pool)
-                grader.store_totals(grader.totals())
-                formgrader_view.write_all(classroom, grader.current_records().values())
-        return view.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
+        classroom = Classroom.from_config(self.config)
+        student, unit = nbgrader_internals.key_in_exporter(resources)
+        if not is_safe(student):
+            raise CourseError(f"formgrader can't safely show the name {student!r}: rename it.")
+        view = classroom.place("autograded", student, unit) / f"{unit}.ipynb"
+        if not nbgrader_internals.is_second_pass(filename, view):
+            _grade_one(classroom, student, unit)
+        return nbgrader_internals.exported(view.read_text(encoding="utf-8"), ".ipynb", resources)
+
+
+def _grade_one(classroom: Classroom, student: str, unit: str) -> None:
+    folder = classroom.place("submitted", student, unit)
+    submission = intake.submission_in(folder, intake.UnitDetector(classroom.solutions))
+    assert submission
+    with _grader(classroom, (student, unit)) as grader, executors.local(1) as pool:
+        grader.grade([submission], pool)
+        grader.store_totals(grader.totals())
+        formgrader_view.write_all(classroom, grader.current_records().values())
 
 
 class Feedback(NotebookExporter):
-    """Our page in place of nbgrader's, which would show the rubric."""
+    """generate_feedback's exporter: our page, in place of nbgrader's, which shows the rubric."""
 
     file_extension = ".html"
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Export:
-        with _grader(Classroom.from_config(self.config), _key(resources)) as grader:
-            (total,) = (s for s in grader.totals() if s.record)
-        return feedback.as_page(total), resources | {"output_extension": ".html"}
+        classroom = Classroom.from_config(self.config)
+        with _grader(classroom, nbgrader_internals.key_in_exporter(resources)) as grader:
+            (total,) = [total for total in grader.totals() if total.record]
+        return nbgrader_internals.exported(feedback.as_page(total), ".html", resources)
