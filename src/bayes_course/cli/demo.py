@@ -15,8 +15,7 @@ from .printing import say
 
 
 def demo(root: Path, folder: Path, unit: str, size: int) -> Path:
-    """Grade a made-up class in `folder`, and return its report."""
-
+    """Grade a made-up class in `folder`, and return the path of its report."""
     if not (root / "solutions").is_dir():
         raise CourseError("The demo needs solutions/, which the class edition doesn't have.")
     marker = folder / "made-by-demo"
@@ -29,9 +28,9 @@ def demo(root: Path, folder: Path, unit: str, size: int) -> Path:
     simulator = Simulator(Unit(classroom.solutions, classroom.unit_named(unit)))
     students = simulator.students(size)
     paths = [simulator.write(student, folder / "submissions") for student in students]
-    if size >= 10:
+    if size >= 10:  # enough to spare two, to show how the report treats them
         paths[-1].write_bytes(paths[-1].read_bytes()[:2000])  # an upload that was cut short
-        shutil.rmtree(paths[-2].parent)
+        shutil.rmtree(paths[-2].parent)  # a student who handed nothing in
     files.write(folder / "roster.csv", "\n".join(["Name", *(student.name for student in students)]))
     say(f"Made up {size} students for {simulator.unit.name}, in {folder}.")
     grade(classroom, folder / "submissions", folder / "roster.csv")

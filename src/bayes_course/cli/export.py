@@ -18,12 +18,13 @@ from .printing import say, say_list
 def export(
     classroom: Classroom, path: Path, unit: str, column: str, points: float | None, code_only: bool
 ) -> None:
-    sheet, unit = sheets.read(path), classroom.unit_named(unit)
-
+    """Write a filled-in copy of the sheet at `path`, and the feedback, to classroom/export/."""
+    sheet = sheets.read(path)
+    unit = classroom.unit_named(unit)
     if not (classroom.folder / "gradebook.db").exists():
         raise CourseError("Nothing has been graded yet. Run `bayes-course grade PATH` first.")
-    with classroom.locked(), Gradebook(classroom) as book:
-        grader = Grader(classroom, book)
+    with classroom.locked(), Gradebook(classroom) as gradebook:
+        grader = Grader(classroom, gradebook)
         submissions = intake.stored_submissions(classroom)
         grader.sync(submissions)
         if waiting := grader.out_of_date(submissions):

@@ -7,25 +7,30 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from .. import course
 from ..course import CourseError
 
+if TYPE_CHECKING:
+    from ..classroom.settings import Classroom
+
 PATH = click.Path(path_type=Path)
 
 
 class Commands(click.Group):
+    """Lists commands in the order written, and shows errors that a user can mend as messages."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         if hasattr(sys.stdout, "reconfigure"):  # a terminal may lack a letter of someone's name
             sys.stdout.reconfigure(errors="replace")
-        # Loading these libraries makes millions of objects. Searching them for garbage, over and
-        # over and again on the way out, is a fifth of a short command's time.
+        # Importing the libraries makes millions of objects. Searching them for garbage, repeatedly
+        # and again at exit, is a fifth of a short command's time.
         gc.set_threshold(100_000)
         ctx.call_on_close(gc.freeze)
         try:
@@ -52,13 +57,14 @@ def _own_course() -> Path:
     return root
 
 
-def _classroom() -> Any:
+def _classroom() -> "Classroom":
     from ..classroom.settings import Classroom
 
     return Classroom.load(_own_course())
 
 
-def _jupyter(root: Path, *arguments: str, **environment: str) -> None:
+def _become_jupyterlab(root: Path, *arguments: str, **environment: str) -> None:
+    """Replace this process with JupyterLab, run in `root`. On Windows, wait for it instead."""
     command = [sys.executable, "-m", "jupyterlab", *arguments]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
@@ -82,10 +88,12 @@ def lab(folder: Path | None, jupyter_options: tuple[str, ...]) -> None:
         from ..publishing.release import copy
 
         root = (folder or Path("bayes-course")).resolve()
-        _kept(copy(course.root(), root))
+        _report_kept(copy(course.root(), root))
         click.echo(f"Your copy of the course is in {root}")
-    settings = [str(Path(__file__).parents[1] / "jupyter"), os.environ.get("JUPYTER_CONFIG_PATH")]
-    _jupyter(root, *jupyter_options, JUPYTER_CONFIG_PATH=os.pathsep.join(filter(None, settings)))
+    config_path = str(Path(__file__).parents[1] / "jupyter")
+    if users_own := os.environ.get("JUPYTER_CONFIG_PATH"):
+        config_path += os.pathsep + users_own
+    _become_jupyterlab(root, *jupyter_options, JUPYTER_CONFIG_PATH=config_path)
 
 
 @main.command()
@@ -106,15 +114,19 @@ def build(units: tuple[str, ...]) -> None:
 
     root = _own_course()
     for unit in build.units(root, units):
-        behind = build.install(build.generate(unit), root / "exercises", unit.name)
+        kept = build.install(build.generate(unit), root / "exercises", unit.name)
         click.echo(f"{unit.name}: {len(unit.exercises)} exercises proved")
-        _kept([behind] if behind else [])
+        if kept:
+            _report_kept([kept])
 
 
-def _kept(paths: list[Path]) -> None:
+def _report_kept(paths: list[Path]) -> None:
+    """Tell the user which files were not replaced by their newer versions."""
     for path in paths:
-        fresh = f' start_over("{path.stem[:2]}") gets the new one.' * ("exercises" in path.parts)
-        click.echo(f"Kept {path} as it is, because somebody has worked in it.{fresh}")
+        message = f"Kept {path} as it is, because somebody has worked in it."
+        if "exercises" in path.parts:
+            message += f' start_over("{path.stem[:2]}") gets the new one.'
+        click.echo(message)
 
 
 @main.command()
@@ -127,7 +139,7 @@ def release(folder: Path, units: tuple[str, ...]) -> None:
     """
     from ..publishing.release import release
 
-    _kept(release(course.root(), folder, units))
+    _report_kept(release(course.root(), folder, units))
     click.echo(f"The class edition is in {folder}")
 
 
@@ -160,7 +172,9 @@ def mark(jupyter_options: tuple[str, ...]) -> None:
     classroom = _classroom()
     if not (classroom.folder / "gradebook.db").exists():
         raise CourseError("Nothing has been graded yet. Run `bayes-course grade` first.")
-    _jupyter(classroom.root, "--LabApp.default_url=/formgrader/gradebook", *jupyter_options)
+    _become_jupyterlab(
+        classroom.root, "--LabApp.default_url=/formgrader/gradebook", *jupyter_options
+    )
 
 
 @main.command()

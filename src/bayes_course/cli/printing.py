@@ -2,16 +2,20 @@
 
 from rich.console import Console
 
-LISTED = 20  # lines of any one list; the report has the rest
+LIST_LENGTH = 20  # lines of any one list; the report has the rest
 
 
 def say(text: str) -> None:
-    """Students' names are in these lines, so nothing in them may act as markup or an escape."""
-    visible = "".join(c if c.isprintable() or c == "\n" else " " for c in text)
+    """Print text literally, so that a student's name can't act as markup or a terminal escape."""
+    visible = "".join(char if char.isprintable() or char == "\n" else " " for char in text)
     Console(markup=False, highlight=False, emoji=False, soft_wrap=True).print(visible)
 
 
-def say_list(heading: str, lines: list[str], most: int | None = LISTED) -> None:
-    if lines:
-        more = [f"... and {len(lines) - most} more"] if most and len(lines) > most else []
-        say("\n  ".join([f"\n{heading}", *(" ".join(x.split()) for x in lines[:most]), *more]))
+def say_list(heading: str, items: list[str], most: int | None = LIST_LENGTH) -> None:
+    """Print a heading and at `most` so many items, one a line. With no items, print nothing."""
+    if not items:
+        return
+    lines = [" ".join(item.split()) for item in items[:most]]
+    if most and len(items) > most:
+        lines.append(f"... and {len(items) - most} more")
+    say("\n  ".join([f"\n{heading}", *lines]))
