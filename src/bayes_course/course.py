@@ -1,4 +1,4 @@
-"""Where the course's files are."""
+"""Find the course's folder, and the units and notebooks in it."""
 
 import site
 import sys
@@ -32,6 +32,7 @@ def enclosing() -> Path | None:
 
 
 def root() -> Path:
+    """The course to read from: the one around the working directory, or the installed one."""
     return enclosing() or installed()
 
 
@@ -45,7 +46,8 @@ def choose(folder: Path, wanted: tuple[str, ...] | list[str]) -> list[str]:
     known = units(folder)
     chosen = set()
     for name in wanted:
-        matches = [unit for unit in known if name == unit or unit.startswith(f"{name:0>2}-")]
+        as_number = name.rjust(2, "0") + "-"
+        matches = [unit for unit in known if unit == name or unit.startswith(as_number)]
         if len(matches) != 1:
             raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(known)}.")
         chosen.add(matches[0])
@@ -58,4 +60,5 @@ def blank(exercise_notebook: Path) -> Path:
 
 
 def notebook(folder: Path, unit: str) -> Path:
+    """The path of a unit's notebook under `exercises/` or `solutions/`."""
     return folder / unit / f"{unit}.ipynb"

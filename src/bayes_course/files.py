@@ -1,4 +1,4 @@
-"""Writing files so that an interruption, or a second copy, never costs anyone their work."""
+"""Write files atomically, back up a learner's notebook, and take digests of data."""
 
 import hashlib
 import json
@@ -12,7 +12,7 @@ MB = 2**20
 
 
 def write(path: Path, content: bytes | str) -> bool:
-    """Replace a file whole or not at all. False if it already held this."""
+    """Replace a file whole or not at all. Returns False if it already had this content."""
     data = content.encode() if isinstance(content, str) else content
     if path.is_file() and path.read_bytes() == data:
         return False
@@ -33,5 +33,5 @@ def keep_attempt(notebook: Path) -> Path:
 
 
 def digest(*parts: Any) -> str:
-    """A short name for JSON data, which changes when the data does."""
+    """A short hash of any data that JSON can hold."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""solutions/ → exercises/, without erasing what a learner has typed there."""
+"""Make exercises/ from solutions/, without erasing what a learner has typed there."""
 
 from collections import Counter
 from pathlib import Path
@@ -10,14 +10,15 @@ from .units import Unit
 
 
 def generate(unit: Unit) -> dict[str, bytes]:
-    """Every file of a unit's exercise folder, proved and fresh."""
+    """The content of each file of a unit's exercise folder, by name. Every exercise is proved."""
     from . import steps  # nbgrader is slow to import, and copying the course doesn't need it
 
-    _, beside = steps.run(steps.GENERATE, unit)
-    return {f"{unit.name}.ipynb": beside["checks/blank.json"], **beside}
+    _, checks = steps.run(steps.GENERATE, unit)
+    return {f"{unit.name}.ipynb": checks["checks/blank.json"], **checks}
 
 
 def units(root: Path, wanted: tuple[str, ...]) -> list[Unit]:
+    """The `wanted` units, or all of them, after checking that no two exercises share a name."""
     folder = root / "solutions"
     everything = [Unit(folder, name) for name in course.units(folder)]
     if not everything:
@@ -31,7 +32,7 @@ def units(root: Path, wanted: tuple[str, ...]) -> list[Unit]:
 
 
 def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | None:
-    """Write a unit's files. Returns the notebook if it holds work done on an older text.
+    """Write a unit's files. Returns the notebook's path if it holds work done on an older text.
 
     A notebook that somebody has worked in is never replaced. `start_over` fetches the new text.
     """
@@ -43,5 +44,8 @@ def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | N
     for old in path.parent.glob("checks/*"):
         if f"checks/{old.name}" not in generated:
             old.unlink()
-    stamp = reading.read(generated[path.name]).untouched.encode()
-    return path if keep and stamp not in path.read_bytes() else None
+    # A notebook carries the digest of the blank text that it started from.
+    current_digest = reading.read(generated[path.name]).untouched.encode()
+    if keep and current_digest not in path.read_bytes():
+        return path
+    return None

@@ -4,10 +4,10 @@ from urllib.parse import quote, urlencode, urlsplit
 
 from ..course import CourseError
 
-START = "lessons/00-start-here.ipynb"
+START_PAGE = "lessons/00-start-here.ipynb"
 
 
-def _parts(repository: str) -> tuple[str, str]:
+def _host_and_path(repository: str) -> tuple[str, str]:
     address = urlsplit(repository)
     path = address.path.strip("/").removesuffix(".git")
     if address.scheme != "https" or not address.hostname or not path or address.username:
@@ -16,14 +16,18 @@ def _parts(repository: str) -> tuple[str, str]:
 
 
 def binder(repository: str, branch: str) -> str:
-    host, path = _parts(repository)
+    """The address that opens the repository on mybinder.org."""
+    host, path = _host_and_path(repository)
     known = {"github.com": f"gh/{path}", "gitlab.com": f"gl/{quote(path, safe='')}"}
     source = known.get(host, f"git/{quote(repository, safe='')}")
-    query = urlencode({"urlpath": f"lab/tree/{START}"})
+    query = urlencode({"urlpath": f"lab/tree/{START_PAGE}"})
     return f"https://mybinder.org/v2/{source}/{quote(branch, safe='')}?{query}"
 
 
 def nbgitpuller(repository: str, branch: str, hub: str) -> str:
-    folder = _parts(repository)[1].rpartition("/")[2]
-    query = {"repo": repository, "branch": branch, "urlpath": f"lab/tree/{folder}/{START}"}
-    return f"{hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{urlencode(query)}"
+    """The address that copies the repository into a student's account on a JupyterHub."""
+    _, path = _host_and_path(repository)
+    folder = path.rpartition("/")[2]
+    query = {"repo": repository, "branch": branch, "urlpath": f"lab/tree/{folder}/{START_PAGE}"}
+    site = hub.rstrip("/").removesuffix("/hub")
+    return f"{site}/hub/user-redirect/git-pull?{urlencode(query)}"

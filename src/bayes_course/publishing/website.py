@@ -1,4 +1,4 @@
-"""The lessons, executed, and the blank exercises, as a static site that needs no network."""
+"""Build a static website, which needs no network, of the executed lessons and blank exercises."""
 
 import os
 import shutil
@@ -12,36 +12,46 @@ from .. import course, files
 from ..course import CourseError
 
 TEMPLATES = Path(__file__).with_name("templates")
+# Only what is copied can reach the site: no solutions, and nobody's answers.
+_PUBLISHED = (
+    "lessons/[0-9][0-9]-*.ipynb",
+    "lessons/quizzes/*.toml",
+    "data/*.csv",
+    "data/README.md",
+    "docs/reference.md",
+    "docs/studying.md",
+    "exercises/*/checks/*",
+)
 
 
 def build(root: Path, folder: Path) -> None:
+    """Build the site of the course at `root` into `folder`."""
     if not all(map(find_spec, ("myst_nb", "sphinx_book_theme", "latex2mathml"))):
         raise CourseError(
             'The site needs more packages. In the course\'s folder: pip install ".[site]"'
         )
     with tempfile.TemporaryDirectory() as temporary:
-        # Only what is copied here can reach the site: no solutions, and nobody's answers.
         source = Path(temporary)
-        shutil.copytree(TEMPLATES / "site", source, dirs_exist_ok=True)
-        patterns = ["lessons/[0-9][0-9]-*.ipynb", "lessons/quizzes/*.toml", "data/*.csv"]
-        patterns += [
-            "data/README.md",
-            "docs/reference.md",
-            "docs/studying.md",
-            "exercises/*/checks/*",
-        ]
-        for path in (path for pattern in patterns for path in root.glob(pattern)):
+        html = source / "_build" / "html"
+        _copy_sources(root, source)
+        _run_sphinx(source, html)
+        shutil.copytree(html, folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*"))
+
+
+def _copy_sources(root: Path, source: Path) -> None:
+    shutil.copytree(TEMPLATES / "site", source, dirs_exist_ok=True)
+    for pattern in _PUBLISHED:
+        for path in root.glob(pattern):
             files.write(source / path.relative_to(root), path.read_bytes())
-        for unit in course.units(root / "exercises"):
-            path = course.notebook(source / "exercises", unit)
-            shutil.copy(course.blank(path), path)
-        command = [sys.executable, "-m", "sphinx", "--fail-on-warning", "--jobs", "auto"]
-        threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        built = source / "_build"
-        if subprocess.call(
-            [*command, "--builder", "html", source, built / "html"], env=os.environ | threads
-        ):
-            raise CourseError("The site could not be built: see the messages above.")
-        shutil.copytree(
-            built / "html", folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".*")
-        )
+    for unit in course.units(root / "exercises"):
+        path = course.notebook(source / "exercises", unit)
+        shutil.copy(course.blank(path), path)
+
+
+def _run_sphinx(source: Path, html: Path) -> None:
+    command = [sys.executable, "-m", "sphinx", "--fail-on-warning", "--jobs", "auto"]
+    command += ["--builder", "html", str(source), str(html)]
+    # The lessons run in parallel, so each gets one thread.
+    one_thread = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+    if subprocess.call(command, env=os.environ | one_thread) != 0:
+        raise CourseError("The site could not be built: see the messages above.")
