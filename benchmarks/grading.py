@@ -4,7 +4,6 @@ python benchmarks/grading.py 01 09 --students 200 --sample 12
 """
 
 import contextlib
-import csv
 import json
 import os
 import shutil
@@ -18,12 +17,12 @@ from pathlib import Path
 import click
 import nbformat
 import psutil
-from nbgrader.api import Gradebook
+from nbgrader.api import Grade, Gradebook
 
 from bayes_course import course
 from bayes_course.publishing import release, steps
 from bayes_course.publishing.units import Unit
-from bayes_course.simulation.students import Simulator
+from bayes_course.simulation.students import RIGHT, Simulator
 
 CORES = len(os.sched_getaffinity(0))
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
@@ -75,12 +74,21 @@ def stock_seconds(folder: Path, unit: Unit) -> float:
     )
 
 
+def marks(folder: Path, course_id: str) -> dict[tuple[str, str], float]:
+    """The automatic marks for code in a gradebook, by student and exercise."""
+    with Gradebook(f"sqlite:///{folder}/gradebook.db", course_id) as book:
+        return {
+            (grade.student.id, grade.name.removesuffix(steps.CHECK)): grade.auto_score
+            for grade in book.db.query(Grade)
+            if grade.name.endswith(steps.CHECK)
+        }
+
+
 def compare(name: str, students: int, sample: int, folder: Path) -> None:
     unit = Unit(course.root() / "solutions", name)
     simulator = Simulator(unit)
-    notebooks = [
-        simulator.write(student, folder / "class") for student in simulator.students(students)
-    ]
+    made_up = simulator.students(students)
+    notebooks = [simulator.write(student, folder / "class") for student in made_up]
     shutil.copytree(notebooks[0].parent, folder / "one" / notebooks[0].parent.name)
     for copy in ("first", "ours"):
         release.copy(course.root(), folder / copy)
@@ -103,12 +111,16 @@ def compare(name: str, students: int, sample: int, folder: Path) -> None:
     with ThreadPoolExecutor(CORES) as cores:
         split = max(cores.map(lambda part: stock_seconds(part, unit), parts))
 
-    with (classroom / "grades.csv").open(encoding="utf-8") as file:
-        scores = {row["student"]: float(row["auto_score"]) for row in csv.DictReader(file)}
-    with Gradebook(f"sqlite:///{folder}/stock/gradebook.db") as book:
-        agreed = sum(
-            s.code_score == scores[s.student.id] for s in book.assignment_submissions(name)
-        )
+    our_marks, their_marks = marks(classroom, "bayes"), marks(folder / "stock", "default_course")
+    differing = [key for key, points in their_marks.items() if points != our_marks[key]]
+    # Stock also takes points from a right answer that calls a wrong one.
+    plans = {student.name: student.plan for student in made_up}
+    spared = sum(
+        plans[student][exercise] == RIGHT
+        and our_marks[student, exercise] == unit.exercises[exercise].points
+        for student, exercise in differing
+    )
+    agreement = f"of {len(their_marks)} marks, {len(differing)} differ ({spared} are right answers)"
 
     # Stock's start-up is counted once, not once for every `sample` submissions.
     each = (serial - one) / (sample - 1)
@@ -117,7 +129,7 @@ def compare(name: str, students: int, sample: int, folder: Path) -> None:
     print(
         f"{row} | stock: one {one:.1f} s, each {each:.2f} s, "
         f"all {whole:.0f} s ({whole / ours:.1f}x), "
-        f"on {CORES} cores {shared:.0f} s ({shared / ours:.1f}x); same marks {agreed}/{sample}",
+        f"on {CORES} cores {shared:.0f} s ({shared / ours:.1f}x); {agreement}",
         flush=True,
     )
 

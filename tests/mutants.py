@@ -10,7 +10,7 @@ import sys
 
 from bayes_course import course
 from bayes_course.checking.calling import call_all
-from bayes_course.checking.comparing import difference, within
+from bayes_course.checking.cases import Outcome, public
 from bayes_course.checking.defining import define
 from bayes_course.notebooks.slicing import Code
 from bayes_course.publishing import steps
@@ -89,14 +89,11 @@ def mutants(source):
 
 
 def keeps_marks(function, suite):
-    close, questions = within(suite.tolerance, suite.floor), suite.questions()
-    for case in suite.cases:
+    for number, case in enumerate(suite.cases):
         signal.alarm(5)
-        (outcome,) = call_all(function, questions | {"inputs": [case.inputs]})
+        (outcome,) = call_all(function, suite.questions([number]))
         signal.alarm(0)
-        if "value" not in outcome or "changed" in outcome:
-            return False
-        if difference(outcome["value"], case.expected, close) is not None:
+        if not outcome.matches(Outcome(case.expected), suite.close):
             return False
     return True
 
@@ -107,12 +104,13 @@ def survivors(unit, seeds):
     handout = Code(steps.code_of(steps.run(steps.HANDOUT, unit)[0]))
     total, equivalent, problems = 0, 0, []
     for name, exercise in unit.exercises.items():
-        answer = unit.code.answer(name)
-        suites = [unit.draw(name, handout, seed) for seed in seeds]
+        answer = unit.code.slice(name)
+        maker = unit.case_maker(name, handout)
+        suites = [maker.private_suite(seed, public(name)) for seed in seeds]
         unused = set(exercise.equivalent)
         for line, source in mutants(answer.definition.source):
             program = [source if s == answer.definition.source else s for s in answer.program]
-            function, _ = define(name, program)
+            function = define(name, program)
             kept = sum(keeps_marks(function, suite) for suite in suites)
             total += 1
             if kept == len(suites) and line in exercise.equivalent:

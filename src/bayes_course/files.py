@@ -35,3 +35,8 @@ def keep_attempt(notebook: Path) -> Path:
 def digest(*parts: Any) -> str:
     """A short hash of any data that JSON can hold."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def content_digest(content: bytes) -> str:
+    """A short name for a file's content."""
+    return hashlib.sha256(content).hexdigest()[:16]

@@ -6,7 +6,7 @@ import os
 
 import pytest
 
-from bayes_course.checking.cases import Suite
+from bayes_course.checking.cases import Outcome, Suite
 from bayes_course.checking.judging import judge
 from bayes_course.classroom.settings import Classroom
 from bayes_course.cli.grade import grade as grade_command
@@ -64,5 +64,5 @@ def assert_memorising_earns_nothing(root, unit):
     for name in private:
         suite = Suite.from_json(private[name])
         table = {repr(c.inputs): c.expected for c in Suite.from_json(public[name]).cases}
-        outcomes = [{"value": table.get(repr(case.inputs))} for case in suite.cases]
+        outcomes = [Outcome(table.get(repr(case.inputs))) for case in suite.cases]
         assert judge(suite, outcomes).points == 0, name

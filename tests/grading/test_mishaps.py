@@ -155,9 +155,9 @@ NOTEBOOKS = {
     "copied": (edited(edits.copy_an_answer_to_the_end), FULL, "A cell was copied"),
     "stub-below": (edited(edits.leave_a_stub_below), FULL, ""),
     "two-versions": (with_cells(rate(f"{RATE}    return 1"), RIGHT_RATE), FULL, "2 versions"),
-    "worse-last": (with_cells(notebook(), f"{RATE}    return 1"), WITHOUT_RATE, "2 versions"),
+    "worse-last": (with_cells(notebook(), f"{RATE}    return 1"), FULL, "2 versions"),
     "last-run-above": (
-        with_cells(changed("overall_rate", execution_count=20), f"{RATE}    return 1"),
+        with_cells(changed("overall_rate", execution_count=20), f"{RATE}    return 1", at=-4),
         FULL,
         "in another order",
     ),
@@ -187,7 +187,7 @@ NOTEBOOKS = {
         "",
     ),
     **{
-        f"scratch-{n}": (with_cells(notebook(), source, at=2), FULL, "Scratch work")
+        f"scratch-{n}": (with_cells(notebook(), source, at=2), FULL, "cratch work")
         for n, source in enumerate(edits.SCRATCH)
     },
     "needed-statement-hangs": (
@@ -195,7 +195,7 @@ NOTEBOOKS = {
             f"seen = []\nwhile True:\n    seen.clear()\n{RATE}    seen.append(1)\n    return {SUM}"
         ),
         FULL,
-        "was skipped",
+        "without the scratch work",
     ),
     "slow": (rate(f"import time\n{RATE}    time.sleep(0.05)\n    return {SUM}"), FULL, ""),
     "hangs": (

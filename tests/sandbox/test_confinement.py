@@ -46,8 +46,9 @@ def attempt(root, body, **limits):
     suite = replace(public("overall_rate"), name="f", parameters=[], cases=[Case("", {}, None)])
     source = "def f():\n" + textwrap.indent(textwrap.dedent(body), "    ")
     with sandbox_for(classroom, UNIT).runner() as runner:
-        done = runner.run(["import os, socket, subprocess, tempfile, time", source], suite)
-    return done.fault or done.outcomes[0].get("error") or done.outcomes[0]["value"]
+        program = ["import os, socket, subprocess, tempfile, time", source]
+        done = runner.call_alone(program, "f", suite.questions())
+    return done.fault.value if done.fault else done.outcomes[0].error or done.outcomes[0].value
 
 
 @pytest.mark.parametrize("name", SECRETS)
@@ -164,8 +165,9 @@ def test_no_process_is_left_behind(planted):
             "started too many threads",
         ),
         (
-            "for fd in range(3, 20):\n"
-            '    try: os.write(fd, b\'[[{"value": {"map": 5}}], []]\\n\')\n'
+            """REPLY = b'{"type": "Called", "outcomes": [{"value": {"map": 5}}]}\\n'\n"""
+            "for fd in range(3, 40):\n"
+            "    try: os.write(fd, REPLY)\n"
             "    except OSError: pass",
             "ended or crashed",
         ),

@@ -4,6 +4,7 @@ import contextlib
 import inspect
 import io
 import json
+import linecache
 import random
 import sys
 import traceback
@@ -12,8 +13,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
-from .cases import Outcome
+from .cases import Outcome, Questions
 from .values import pack, plain, unpack
 
 PRINTED_KEPT = 600
@@ -27,18 +29,27 @@ class Printed(io.StringIO):
         return len(text)
 
 
-def call_all(function: Callable[..., Any], questions: dict[str, Any]) -> list[Outcome]:
+def names_of(function: Any, namespace: dict[str, Any]) -> list[str]:
+    """What a function may be the answer to: its own name, then those that a notebook gives it."""
+    aliases = [name for name, value in namespace.items() if value is function]
+    return [str(getattr(function, "__name__", "")), *aliases]
+
+
+def call_all(
+    function: Callable[..., Any], questions: Questions, between: Callable[[], None] = lambda: None
+) -> list[Outcome]:
+    """The outcome of each case. `between` is called after every case but the last."""
     scope: dict[str, Any] = {}
-    exec(questions["observer"], scope)
+    exec(questions.observer, scope)
     outcomes: list[Outcome] = []
     with _quietly():
-        for inputs in questions["inputs"]:
-            if outcomes and outcomes[-1].get("error") == "MemoryError":  # once is enough
+        for inputs in questions.inputs:
+            if outcomes:
+                between()
+            if outcomes and outcomes[-1].error == "MemoryError":  # once is enough
                 outcomes.append(outcomes[-1])
             else:
-                outcomes.append(
-                    _call(function, inputs, questions["parameters"], scope.get("observe"))
-                )
+                outcomes.append(_call(function, inputs, questions.parameters, scope.get("observe")))
     return outcomes
 
 
@@ -54,15 +65,11 @@ def _call(
             result = function(*arguments.values())
             if observe and result is not None:
                 result = observe(result, {name: unpack(item) for name, item in inputs.items()})
-            outcome = {"value": plain(result)}
+            outcome = Outcome(plain(result))
         except (Exception, SystemExit) as error:
             outcome = failure(error, function)
-    if printed.getvalue():
-        outcome["printed"] = printed.getvalue()
-    for name, argument in arguments.items():
-        if _altered(argument, inputs[name]):
-            outcome["changed"] = name
-    return outcome
+    changed = [name for name, argument in arguments.items() if _altered(argument, inputs[name])]
+    return replace(outcome, printed=printed.getvalue(), changed=changed[-1] if changed else "")
 
 
 def _altered(argument: Any, packed: Any) -> bool:
@@ -74,15 +81,22 @@ def _altered(argument: Any, packed: Any) -> bool:
 
 
 def failure(error: BaseException, function: Callable[..., Any] | None = None) -> Outcome:
-    """An exception, with the last line of the student's own code that it passed through."""
-    outcome = {"error": type(error).__name__, "message": str(error)[:400]}
-    theirs = getattr(inspect.unwrap(function), "__globals__", None) if function else None
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    places = traceback.extract_tb(error.__traceback__)
-    for frame, place in zip(frames, places, strict=False):
-        if frame.f_globals is theirs:
-            outcome |= {"line": (place.line or "")[:200], "in": place.name}
-    return outcome
+    """An exception, with the last line of `function`'s notebook that it passed through."""
+    own_globals = getattr(inspect.unwrap(function), "__globals__", None) if function else None
+    line = holder = ""
+    for frame, number in traceback.walk_tb(error.__traceback__):
+        if frame.f_globals is own_globals:
+            line = linecache.getline(frame.f_code.co_filename, number or 0).strip()
+            holder = frame.f_code.co_name
+    reasons = (error, error.__cause__, error.__context__)
+    lacks = [reason for reason in reasons if isinstance(reason, OSError | ModuleNotFoundError)]
+    return Outcome(
+        error=type(error).__name__,
+        message=str(error)[:400],
+        line=line[:200],
+        function=holder,
+        unavailable=type(lacks[0]).__name__ if lacks else "",
+    )
 
 
 @contextlib.contextmanager

@@ -1,15 +1,38 @@
-"""An exercise's drawn cases with their answers: all that it takes to check a function."""
+"""An exercise's generated cases and their expected answers, as stored in checks/NAME.json."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .. import course
+import msgspec
 
-# What one call did: {"value": plain}, or {"error": type, "message": ..., "line": ..., "in": ...};
-# perhaps also "changed" (the argument that it altered) and "printed".
-Outcome = dict[str, Any]
+from .. import course
+from ..files import digest
+from .comparing import Close, difference, within
+
+SECONDS = 5  # the grader's time for all the cases of one exercise, unless the class sets another
+SECONDS_FILE = "seconds.txt"  # in checks/, if it does
+
+
+class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What one call did: it returned a `value`, as plain data, or it raised an `error`."""
+
+    value: Any = msgspec.UNSET
+    error: str = ""  # the exception's type
+    message: str = ""
+    line: str = ""  # the last line of the student's own that the exception passed through
+    function: str = ""  # that holds that line
+    unavailable: str = ""  # the type of error behind it, if that is a lack of a file, say
+    changed: str = ""  # an argument that the call altered
+    printed: str = ""
+
+    def matches(self, other: "Outcome", close: Close) -> bool:
+        """Whether both returned the same, or raised the same type of error."""
+        if self.error != other.error or self.changed != other.changed:
+            return False
+        return bool(self.error) or difference(self.value, other.value, close) is None
 
 
 @dataclass(frozen=True)
@@ -21,6 +44,8 @@ class Case:
 
 @dataclass(frozen=True)
 class Mistake:
+    """A known mistake, and what it does on the cases."""
+
     name: str
     section: str
     outcomes: list[Outcome]  # one for each case
@@ -28,7 +53,18 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class Questions:
+    """The part of a suite that a student's process may see: inputs, and no expected answer."""
+
+    parameters: list[str]
+    observer: str
+    inputs: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
 class Suite:
+    """The cases of one exercise, with its hints and known mistakes."""
+
     name: str
     unit: str
     parameters: list[str]
@@ -45,27 +81,45 @@ class Suite:
     def points(self) -> float:
         return sum(self.groups.values())
 
+    @property
+    def close(self) -> Close:
+        return within(self.tolerance, self.floor)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when a case or its expected answer does."""
+        return digest([(case.inputs, case.expected) for case in self.cases])
+
     def to_json(self) -> str:
-        return json.dumps(asdict(self), separators=(",", ":")) + "\n"
+        # Through the standard library, because msgspec's own JSON has no NaN.
+        return json.dumps(msgspec.to_builtins(self), separators=(",", ":")) + "\n"
 
     @classmethod
     def from_json(cls, text: str) -> "Suite":
-        fields = json.loads(text)
-        fields["cases"] = [Case(**case) for case in fields["cases"]]
-        fields["mistakes"] = [Mistake(**mistake) for mistake in fields["mistakes"]]
-        return cls(**fields)
+        return msgspec.convert(json.loads(text), cls)
 
-    def questions(self) -> dict[str, Any]:
-        """The part that a student's process may see."""
-        inputs = [case.inputs for case in self.cases]
-        return {"parameters": self.parameters, "observer": self.observer, "inputs": inputs}
+    def questions(self, numbers: list[int] | None = None) -> Questions:
+        """The inputs of the cases with these numbers, or of all of them."""
+        cases = self.cases if numbers is None else [self.cases[number] for number in numbers]
+        return Questions(self.parameters, self.observer, [case.inputs for case in cases])
 
 
 def public(name: str) -> Suite | None:
     """An exercise's public cases: those beside the open notebook, or else the course's."""
+    path = _file_of(name)
+    return Suite.from_json(path.read_text(encoding="utf-8")) if path else None
+
+
+def seconds_allowed(name: str) -> float:
+    """The time that the grader gives an exercise, as the student's copy of the course has it."""
+    path = _file_of(name)
+    setting = path.with_name(SECONDS_FILE) if path else None
+    return float(setting.read_text()) if setting and setting.exists() else SECONDS
+
+
+def _file_of(name: str) -> Path | None:
+    if not name.isidentifier():
+        return None
     file = f"checks/{name}.json"
-    if name.isidentifier():
-        for path in (Path(file), *(course.root() / "exercises").glob(f"*/{file}")):
-            if path.is_file():
-                return Suite.from_json(path.read_text(encoding="utf-8"))
-    return None
+    paths = [Path(file), *(course.root() / "exercises").glob(f"*/{file}")]
+    return next(filter(Path.is_file, paths), None)

@@ -1,7 +1,7 @@
 """A verdict in words, the same in the notebook and in the feedback."""
 
 import textwrap
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup, escape
 
-from .cases import Outcome, Suite
-from .comparing import difference, within, written
+from .cases import Case, Outcome, Suite
+from .comparing import difference, written
+from .diagnosis.diagnosing import diagnose
 from .judging import Verdict
+from .states import State
 from .values import unpack
 
 SHOWN = 1200  # characters of any one value
@@ -20,7 +22,9 @@ SHOWN = 1200  # characters of any one value
 
 @dataclass(frozen=True)
 class Message:
-    state: str
+    """What a student is told about one answer. `str` gives it as text, and `html` as a box."""
+
+    state: str  # a State, "hint" or "note": it sets the colour
     headline: str
     mistake: str = ""
     paragraphs: list[str] = field(default_factory=list)
@@ -37,7 +41,7 @@ class Message:
         return "\n".join([*lines, self.closing]).strip()
 
     def html(self) -> str:
-        return _templates().get_template("message.html").render(asdict(self))
+        return _templates().get_template("message.html").render(vars(self))
 
 
 def with_code(text: str) -> Markup:
@@ -57,45 +61,53 @@ def _templates() -> jinja2.Environment:
 
 
 def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], cause: str = "") -> Message:
-    """`cause` is an earlier exercise that this answer calls, and that is itself wrong."""
+    """What `check` says. `cause` is an earlier exercise that this one calls, and that is wrong."""
     name = suite.name
-    if verdict.state == "correct":
-        return Message("correct", f"Correct: `{name}` passes all {len(suite.cases)} cases.")
-    if verdict.example is None:
+    if verdict.state == State.CORRECT:
+        return Message(verdict.state, f"Correct: `{name}` passes all {len(suite.cases)} cases.")
+    if verdict.state == State.NOT_ATTEMPTED:
         advice = (
             "Replace the line `raise NotImplementedError()` with your code, run that cell, and "
             "then run this one again."
         )
-        return Message("not attempted", f"Not attempted: `{name}`.", paragraphs=[advice])
+        return Message(verdict.state, f"Not attempted: `{name}`.", paragraphs=[advice])
 
-    case, outcome = suite.cases[verdict.example], outcomes[verdict.example]
-    example = [(label, _shown(unpack(item))) for label, item in case.inputs.items()]
-    paragraphs = [blame(cause)] if cause else [verdict.advice] if verdict.advice else []
-    if "error" in outcome:
-        example.append(("Error", f"{outcome['error']}: {outcome.get('message', '')}"))
-        example += [("In your line", outcome["line"])] if outcome.get("line") else []
-    else:
-        close = within(suite.tolerance, suite.floor)
-        label = "Your result gives" if suite.observer else "You returned"
-        example.append((label, _cut(written(outcome["value"]))))
-        if detail := difference(outcome["value"], case.expected, close):
-            paragraphs.append(_cut(detail))
-    example.append(("Expected", _cut(written(case.expected))))
-    example += [("You changed", outcome["changed"])] if "changed" in outcome else []
-    example += [("You printed", outcome["printed"].rstrip())] if "printed" in outcome else []
+    diagnosis = diagnose(suite, outcomes, verdict)
+    case, outcome = suite.cases[diagnosis.example], outcomes[diagnosis.example]
+    paragraphs = [_blame(cause) if cause else diagnosis.advice]
+    if not outcome.error:
+        paragraphs.append(_cut(difference(outcome.value, case.expected, suite.close) or ""))
     passed = [group for group in suite.groups if group not in verdict.failed]
     closing = f"Already right: {'; '.join(passed)}. " if passed else ""
     return Message(
-        "not yet",
+        verdict.state,
         f"Not yet: `{name}` goes wrong on the cases with {case.group}.",
-        "" if cause else verdict.mistake,
-        paragraphs,
-        example,
-        f"{closing}See “{verdict.section}” in the lesson, or run `hint({name})`.",
+        "" if cause else diagnosis.mistake,
+        [paragraph for paragraph in paragraphs if paragraph],
+        _example(suite, case, outcome),
+        f"{closing}See “{diagnosis.section}” in the lesson, or run `hint({name})`.",
     )
 
 
-def blame(cause: str) -> str:
+def _example(suite: Suite, case: Case, outcome: Outcome) -> list[tuple[str, str]]:
+    """A case's inputs, what the answer did with them, and what was expected."""
+    rows = [(label, _shown(unpack(item))) for label, item in case.inputs.items()]
+    if outcome.error:
+        rows.append(("Error", f"{outcome.error}: {outcome.message}"))
+    else:
+        label = "Your result gives" if suite.observer else "You returned"
+        rows.append((label, _cut(written(outcome.value))))
+    if outcome.line:
+        rows.append(("In your line", outcome.line))
+    rows.append(("Expected", _cut(written(case.expected))))
+    if outcome.changed:
+        rows.append(("You changed", outcome.changed))
+    if outcome.printed:
+        rows.append(("You printed", outcome.printed.rstrip()))
+    return rows
+
+
+def _blame(cause: str) -> str:
     return (
         f"This answer calls your `{cause}`, which is not right yet. That is the likely cause, so "
         "mend it first."

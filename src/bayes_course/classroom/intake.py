@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .. import course
 from ..course import CourseError
-from ..files import MB, digest
+from ..files import MB, content_digest, digest
 from ..lms import archives, senders
 from ..lms.archives import Upload
 from ..lms.people import Person
@@ -21,7 +21,7 @@ from ..lms.senders import Sender
 from ..lms.systems import KNOWN_BY_NAME, WITHOUT_LMS, System
 from ..notebooks import reading
 from ..publishing.units import Unit
-from . import submissions
+from . import attachments, submissions
 from .settings import Classroom
 from .submissions import UNKNOWN, Submission
 
@@ -81,6 +81,7 @@ class Choice:
 
     submission: Submission
     upload: Upload
+    others: tuple[Candidate, ...] = ()  # all that the same student sent
 
 
 class UnitDetector:
@@ -163,7 +164,8 @@ def _choose_for_class(candidates: list[Candidate], stated_unit: str) -> list[Cho
     default_unit = stated_unit or main_unit or UNKNOWN
     choices = []
     for theirs in by_student.values():
-        choices += _choose_for_student(theirs, expected, default_unit)
+        for choice in _choose_for_student(theirs, expected, default_unit):
+            choices.append(replace(choice, others=tuple(theirs)))
     return choices
 
 
@@ -297,7 +299,7 @@ def _number_namesakes(
     numbered = []
     for choice in choices:
         sender = distinct(choice.submission.unit, choice.submission.sender)
-        numbered.append(Choice(replace(choice.submission, sender=sender), choice.upload))
+        numbered.append(replace(choice, submission=replace(choice.submission, sender=sender)))
     return numbered
 
 
@@ -311,22 +313,37 @@ def _store_all(classroom: Classroom, choices: list[Choice]) -> list[Submission]:
         if key == student:
             keys_in_use[key.casefold()] = key
         submission = replace(choice.submission, key=key, stored_as=f"{unit}.ipynb")
-        stored.append(_store_unless_older(classroom, submission, choice.upload))
+        stored.append(_store_unless_older(classroom, submission, choice))
     return stored
 
 
-def _store_unless_older(classroom: Classroom, submission: Submission, upload: Upload) -> Submission:
+def _store_unless_older(classroom: Classroom, submission: Submission, choice: Choice) -> Submission:
     """Returns the submission that now counts. An old download doesn't undo a newer attempt."""
     before = submissions.read_metadata(submission.folder(classroom))
     if before and _is_older(submission.sender, than=before.sender):
         return before
     try:
-        content = upload.read()
+        content = choice.upload.read()
     except CourseError:
         content = b""  # the submission's problem already says why
-    submission = replace(submission, digest=submissions.content_digest(content))
-    submissions.store(classroom, submission, content)
+    submission = replace(submission, digest=content_digest(content))
+    submissions.store(classroom, submission, content, _attachments_of(choice))
     return submission
+
+
+def _attachments_of(choice: Choice) -> attachments.Attachments:
+    """What was sent with the chosen notebook or before it. Anything later could be late."""
+    sender = choice.submission.sender
+    if choice.submission.problem:
+        return {}
+    in_time = [other for other in choice.others if other.sender.time <= sender.time]
+    uploads = [
+        (parts, other.upload)
+        for other in sorted(in_time, key=lambda other: other.order)
+        for parts in senders.original_paths(other.upload.parts, sender.system)
+    ]
+    notebook = senders.original_paths(choice.upload.parts, sender.system)[0]
+    return attachments.beside(notebook, uploads)
 
 
 def _is_older(sender: Sender, than: Sender) -> bool:
@@ -380,13 +397,13 @@ def submission_in(folder: Path, detector: UnitDetector) -> Submission | None:
     return replace(
         choice.submission,
         key=submissions.key_for(student, {}),
-        digest=submissions.content_digest(content),
+        digest=content_digest(content),
         stored_as=choice.submission.file,
     )
 
 
 def _has_digest(path: Path, expected: str) -> bool:
-    return path.is_file() and submissions.content_digest(path.read_bytes()) == expected
+    return path.is_file() and content_digest(path.read_bytes()) == expected
 
 
 def _checked_against_folder(attempt: Candidate, student: str, unit: str) -> Candidate:

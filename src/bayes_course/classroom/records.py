@@ -26,6 +26,7 @@ class Record:
     stamp: str = ""  # of the answer key that it was graded with
     # Hand marks for answers that the student has since changed, by `answer_id`.
     set_aside: dict[str, HandMark] = field(default_factory=dict)
+    attachments: str = ""  # the digest of the files beside the notebook; empty in version 1.0
 
     @property
     def key(self) -> Key:

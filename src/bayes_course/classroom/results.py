@@ -30,3 +30,4 @@ class Result:
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()  # why some mark is undecided
     other_cells: str = ""  # what else the student wrote, for whoever marks by hand
+    is_provisional: bool = False  # grading itself failed, so the next run tries again

@@ -1,6 +1,5 @@
 """Store submissions: the file in classroom/submitted/, and its metadata in classroom/slips/."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ import msgspec
 
 from .. import files
 from ..lms.senders import Sender
+from . import attachments
 from .settings import Classroom
 
 UNKNOWN = "unknown"  # stands for the unit of a file that doesn't show which it is for
@@ -32,10 +32,6 @@ class Submission:
 
     def folder(self, classroom: Classroom) -> Path:
         return classroom.place("submitted", self.key, self.unit)
-
-
-def content_digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def is_safe(key: str) -> bool:
@@ -69,13 +65,20 @@ def _metadata_path(folder: Path) -> Path:
     return classroom_folder / "slips" / key / f"{unit}.json"
 
 
-def store(classroom: Classroom, submission: Submission, content: bytes) -> None:
-    """Write a submission's file and metadata, archiving any different file that it replaces."""
+def store(
+    classroom: Classroom, submission: Submission, content: bytes, beside: attachments.Attachments
+) -> None:
+    """Write a submission's files and metadata, archiving any different ones that they replace."""
     folder = submission.folder(classroom)
     path = folder / submission.stored_as
-    if not path.is_file() or path.read_bytes() != content:
+    is_same_notebook = path.is_file() and path.read_bytes() == content
+    kept = attachments.stored(folder, submission.stored_as) if is_same_notebook else {}
+    # A file that the instructor has since added stays, as long as the student's are unchanged.
+    if not is_same_notebook or not beside.items() <= kept.items():
         archive(classroom, submission.key, submission.unit)
     files.write(_metadata_path(folder), msgspec.json.encode(submission))
+    for name, attachment in beside.items():
+        files.write(folder / name, attachment)
     files.write(path, content)
 
 

@@ -9,7 +9,7 @@ from ..lms.people import Person
 from . import roster
 from .deadlines import Deadlines, Lateness
 from .records import HandMark, Key, Record
-from .results import Mark
+from .results import Mark, Result
 from .settings import Classroom
 from .submissions import UNKNOWN
 
@@ -150,7 +150,7 @@ def _total(
         status=_status(record, doubts),
         auto_max=sum(mark.out_of for mark in code_marks) if marks else None,
         max_score=sum(mark.out_of for mark in marks) if marks else None,
-        auto_score=_sum_if_decided(code_marks) if marks else None,
+        auto_score=code_score(record.result),
         score=None if doubts or unmarked else earned - penalty,
         pending=sum(mark.state == State.WRITTEN for mark in unmarked),
         late_percent=lateness.percent,
@@ -171,8 +171,10 @@ def _line(mark: Mark, hand_mark: HandMark) -> Line:
     return Line(mark, points, hand_mark)
 
 
-def _sum_if_decided(marks: list[Mark]) -> float | None:
-    if any(mark.points is None for mark in marks):
+def code_score(result: Result) -> float | None:
+    """The grader's points for code, or None while any of them is undecided."""
+    marks = [mark for mark in result.marks if not mark.written]
+    if not result.marks or any(mark.points is None for mark in marks):
         return None
     return sum(mark.points or 0 for mark in marks)
 

@@ -102,7 +102,7 @@ def _bring_up_to_date(
     with Gradebook(classroom) as gradebook:
         grader = Grader(classroom, gradebook)
         grader.sync(submissions)
-        waiting = grader.out_of_date(submissions)
+        waiting = grader.out_of_date(submissions) + grader.to_try_again(submissions)
         columns = (*Progress.get_default_columns(), MofNCompleteColumn())
         with Progress(*columns, disable=not waiting, refresh_per_second=4) as bar:
             task = bar.add_task("Grading", total=len(waiting))

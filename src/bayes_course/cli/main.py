@@ -57,6 +57,15 @@ def _own_course() -> Path:
     return root
 
 
+def _time_limit(root: Path) -> float:
+    """The seconds that this course's grader gives an answer."""
+    from ..classroom.settings import Classroom
+    from ..sandbox.limits import Limits
+
+    is_configured = (root / "grader_config.py").exists() and (root / "solutions").is_dir()
+    return Classroom.load(root).limits.seconds if is_configured else Limits.seconds
+
+
 def _classroom() -> "Classroom":
     from ..classroom.settings import Classroom
 
@@ -114,7 +123,7 @@ def build(units: tuple[str, ...]) -> None:
 
     root = _own_course()
     for unit in build.units(root, units):
-        kept = build.install(build.generate(unit), root / "exercises", unit.name)
+        kept = build.install(build.generate(unit, _time_limit(root)), root / "exercises", unit.name)
         click.echo(f"{unit.name}: {len(unit.exercises)} exercises proved")
         if kept:
             _report_kept([kept])
@@ -139,7 +148,7 @@ def release(folder: Path, units: tuple[str, ...]) -> None:
     """
     from ..publishing.release import release
 
-    _report_kept(release(course.root(), folder, units))
+    _report_kept(release(course.root(), folder, units, _time_limit(course.root())))
     click.echo(f"The class edition is in {folder}")
 
 

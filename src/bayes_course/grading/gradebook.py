@@ -109,6 +109,8 @@ def _follow_answers(
     """
     old_digests = {mark.question: mark.digest for mark in before.result.marks}
     new_digests = {mark.question: mark.digest for mark in after.result.marks}
+    if _is_same_work(before, after):  # so only our reading of it can have changed
+        old_digests |= {name: new_digests[name] for name in old_digests.keys() & new_digests.keys()}
     counting, set_aside = dict(entered), dict(before.set_aside)
     for question in questions:
         old_answer = answer_id(question, old_digests.get(question))
@@ -120,6 +122,12 @@ def _follow_answers(
         if new_answer in set_aside:
             counting[question] = set_aside.pop(new_answer)
     return counting, set_aside
+
+
+def _is_same_work(before: Record, after: Record) -> bool:
+    is_same_notebook = before.submission.digest == after.submission.digest
+    is_same_problem = before.submission.problem == after.submission.problem
+    return is_same_notebook and is_same_problem and before.attachments in ("", after.attachments)
 
 
 def _entry(mark: Mark | None, hand_mark: HandMark) -> Entry:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain, islice
 
+from ..classroom import attachments
 from ..classroom.records import Key, Record
 from ..classroom.results import Result
 from ..classroom.settings import Classroom
 from ..classroom.submissions import UNKNOWN, Submission
-from ..classroom.totals import Total, compute, format_points
+from ..classroom.totals import Total, code_score, compute, format_points
 from ..notebooks import reading
 from ..publishing.units import Unit
 from . import scoring
@@ -35,9 +36,10 @@ class Grader:
         self._gradebook = gradebook
         self._records = gradebook.records(only)
         self._withdrawn: set[Key] = set()  # no longer in submitted/, though their marks are kept
-        self._previous_scores: dict[Key, float] = {}  # of the records that this run replaced
+        self._previous_scores: dict[Key, float | None] = {}  # of the records that this run replaced
         self._answer_keys: dict[str, AnswerKey] = {}
         self._registered: set[str] = set()
+        self._attachment_digests: dict[Key, str] = {}
 
     def register(self, unit: str) -> None:
         """Enter a unit's questions in the gradebook, unless this run already has."""
@@ -71,9 +73,26 @@ class Grader:
             and record.submission.digest == submission.digest
             and record.submission.problem == submission.problem
             and record.stamp == self._stamp(submission.unit)
+            and record.attachments == self._attachments_digest(submission)
         ):
             return record
         return None
+
+    def to_try_again(self, submissions: list[Submission]) -> list[Submission]:
+        """The submissions that are held only because grading them failed last time."""
+        records = filter(None, map(self._valid_record, submissions))
+        return [record.submission for record in records if record.result.is_provisional]
+
+    def _attachments(self, submission: Submission) -> attachments.Attachments:
+        if submission.problem:
+            return {}
+        return attachments.stored(submission.folder(self.classroom), submission.stored_as)
+
+    def _attachments_digest(self, submission: Submission) -> str:
+        key = submission.key, submission.unit
+        if key not in self._attachment_digests:
+            self._attachment_digests[key] = attachments.digest(self._attachments(submission))
+        return self._attachment_digests[key]
 
     def _answer_key(self, unit: str) -> AnswerKey:
         if unit not in self._answer_keys:
@@ -121,8 +140,8 @@ class Grader:
             room = QUEUED_PER_WORKER * pool.size - len(running)
             for submission in islice(waiting, room):
                 path = submission.folder(self.classroom) / submission.stored_as
-                nb = reading.read(path.read_bytes())
-                future = pool.executor.submit(scoring.mark, answer_keys[submission.unit], nb)
+                work = reading.read(path.read_bytes()), self._attachments(submission)
+                future = pool.executor.submit(scoring.score, answer_keys[submission.unit], *work)
                 running[future] = submission
             if not running:
                 return
@@ -136,11 +155,11 @@ class Grader:
         self._gradebook.commit()
 
     def _save(self, submission: Submission, result: Result) -> None:
-        record = Record(submission, result, self._stamp(submission.unit))
+        stamp, beside = self._stamp(submission.unit), self._attachments_digest(submission)
+        record = Record(submission, result, stamp, attachments=beside)
         before = self._records.get(record.key)
         if before:
-            points = [mark.points or 0 for mark in before.result.marks]
-            self._previous_scores[record.key] = sum(points)
+            self._previous_scores[record.key] = code_score(before.result)
         self._records[record.key] = self._gradebook.save(record, before)
 
     def current_records(self) -> dict[Key, Record]:
@@ -168,10 +187,12 @@ class Grader:
         """A line for each student whose score for code was changed by this run."""
         lines = []
         for total in totals:
-            previous = self._previous_scores.get(total.record.key) if total.record else None
-            if previous is None or previous == (total.auto_score or 0):
+            if not total.record or total.record.key not in self._previous_scores:
                 continue
-            old, new = format_points(previous), format_points(total.auto_score) or "review"
+            scores = self._previous_scores[total.record.key], total.auto_score
+            old, new = (format_points(score) or "review" for score in scores)
+            if old == new:
+                continue
             lines.append(f"{total.display_name}, {total.assignment}: {old} -> {new}")
         return lines
 

@@ -1,13 +1,11 @@
-"""Put a notebook's code in order, and say what had to be done."""
+"""Undo what editors and accidents do to a notebook's code, before any of it is run."""
 
 import re
-from dataclasses import dataclass, replace
-from difflib import get_close_matches
+from dataclasses import dataclass
 
-from ..notebooks.reading import Notebook
-from ..notebooks.slicing import Answer, Code
+from ..notebooks.reading import Cell, Notebook
+from ..notebooks.slicing import Code
 from ..notebooks.statements import Statement, read_cell
-from .written_answers import positions
 
 # What editors and chat windows put in place of plain spaces and quotes.
 _TYPOGRAPHY = str.maketrans("\u00a0\u201c\u201d\u2018\u2019", " \"\"''", "\u200b\ufeff")
@@ -21,140 +19,84 @@ _USUAL_IMPORTS = {
     "Counter": "from collections import Counter",
     "defaultdict": "from collections import defaultdict",
 }
-MOST_STATEMENTS = 2000
-
-
-class TooLarge(Exception):
-    pass
 
 
 @dataclass(frozen=True)
 class Repaired:
-    answers: dict[str, Answer]
-    readings: dict[str, list[Answer]]  # other ways in which the student may have run each
-    repairs: list[str]
-    notes: list[str]
-    unplaced: dict[str, list[str]]  # for each exercise, unused functions that may be meant for it
+    cells: list[str]  # the code of each of the notebook's cells; empty if it has none
+    added_imports: list[str]  # usual ones, that the code needs and lacks
+    repairs: list[str]  # what was done, for the student and the instructor
 
 
-def repair(nb: Notebook, handout: Notebook, names: list[str]) -> Repaired:
-    places = positions(nb, handout)
-    repairs: list[str] = []
-    written = [s for source in nb.code() for s in read_cell(source) if not s.stub]
-    ours = [s for source in handout.code() for s in read_cell(source)]
-    made = {name for s in written for name in s.defines | s.imports | s.assigns}
-    wanted = {name for s in written for name in s.uses} - {n for s in ours for n in s.imports}
-    absent = {*names, *wanted} - made
-    cells = [_as_code(nb, at, absent, repairs) for at in range(len(nb.cells))]
-    forgotten = [_USUAL_IMPORTS[name] for name in sorted(absent) if name in _USUAL_IMPORTS]
-    code = Code(cells, provided=[*handout.code(), *forgotten])
-    if len(code.statements) > MOST_STATEMENTS:
-        raise TooLarge(f"The notebook has more than {MOST_STATEMENTS:,} top-level statements.")
-    as_run = [cells[at] for at in sorted(range(len(cells)), key=lambda at: nb.cells[at].run_as)]
-    in_order_run = Code(as_run, provided=[*handout.code(), *forgotten])
-    answers, readings = {}, {}
-    for name in names:
-        answer = code.answer(name)
-        readings[name] = [code.answer(name, at_the_end=True), in_order_run.answer(name)]
-        if not answer.attempted and (alias := _renamed(name, nb, code, names)):
-            answer = code.answer(alias)
-            answer = replace(answer, program=[*answer.program, f"{name} = {alias}"])
-            repairs.append(f"{name} was renamed {alias}, and was graded under that name.")
-        if answer.versions > 1:
-            repairs.append(f"{name} has {answer.versions} versions. Only one is graded.")
-        elif answer.definition and answer.attempted:
-            homes = [code.cell_of[at] for at in answer.places]
-            if not any(at >= 0 and name in nb.cells[at].labels for at in homes):
-                repairs.append(f"{name} was not in its marked cell, and was found by its name.")
-        answers[name] = answer
-
-    used = {code.statements[at].shape for answer in answers.values() for at in answer.places}
-    repairs += [
-        f"`{line}` was missing, and was added."
-        for line in forgotten
-        if read_cell(line)[0].shape in used
-    ]
-    used |= {s.shape for s in ours}
-    idle = [
-        (code.cell_of[at], s)
-        for at, s in enumerate(code.statements)
-        if code.cell_of[at] >= 0 and s.shape not in used and not s.stub and not s.calls & {"hint"}
-    ]
-    scratch = {at for at, s in idle if not s.defines & set(names) and not _is_prose(nb, places, at)}
-    scratch |= {at for at, cell in enumerate(cells) if re.search(r"^\s*(%%?|!)\w", cell, re.M)}
-    notes = []
-    if numbers := ", ".join(str(at + 1) for at in sorted(scratch)[:12]):
-        notes.append(f"Scratch work that no answer needs was not run (cell {numbers}).")
-    if any("BEGIN SOLUTION" in cell.source for cell in nb.cells):
-        notes.append("This holds text from the solution notebook.")
-    spare = [s for _, s in idle if s.defines and not s.defines & set(names)]
-    unplaced = {
-        name: sorted(
-            n for s in spare if not answers[name].definition or _alike(s, stub) for n in s.defines
-        )
-        for stub in ours
-        for name in stub.defines & set(names)
-    }
-    return Repaired(
-        answers, readings, _damage(nb, handout, places, names) + repairs, notes, unplaced
-    )
+def repair(notebook: Notebook, handout: Notebook, exercises: list[str]) -> Repaired:
+    undefined = _undefined_names(notebook, handout, exercises)
+    cells, repairs = [], []
+    for number, cell in enumerate(notebook.cells, 1):
+        source = cell.source
+        if cell.kind != "code":
+            source, function = _code_in_text(cell, undefined)
+            if function:
+                repairs.append(f"{function} was in a {cell.kind[:20]} cell, and was read as code.")
+        if (mended := _without_typography(source)) != source:
+            repairs.append(
+                f"Cell {number} had curly quotes, tabs or odd spaces, which were mended."
+            )
+        cells.append(mended)
+    code = Code(cells)
+    for exercise in exercises:
+        if renamed := _renamed(exercise, notebook, code, exercises):
+            place, new_name = renamed
+            cells[place] += f"\n{exercise} = {new_name}"
+            repairs.append(f"{exercise} was renamed {new_name}, and was graded under that name.")
+    imports = [line for name, line in _USUAL_IMPORTS.items() if name in undefined]
+    return Repaired(cells, imports, repairs)
 
 
-def _alike(function: Statement, stub: Statement) -> bool:
-    """Whether two functions have the same parameters, or nearly the same name."""
-
-    def parameters(s: Statement) -> list[str]:
-        return re.findall(r"arg\(arg='(\w+)'", s.shape.partition("body=")[0])
-
-    named = get_close_matches(min(stub.defines), function.defines, cutoff=0.75)
-    return bool(named) or parameters(function) == parameters(stub)
+def _statements(notebook: Notebook) -> list[Statement]:
+    return [statement for source in notebook.code() for statement in read_cell(source)]
 
 
-def _is_prose(nb: Notebook, places: list[int | None], at: int) -> bool:
-    return places[at] is not None and all(s.error for s in read_cell(nb.cells[at].source))
+def _undefined_names(notebook: Notebook, handout: Notebook, exercises: list[str]) -> set[str]:
+    """The exercises, and the names that the code uses, to which no code cell gives a value."""
+    written = [statement for statement in _statements(notebook) if not statement.is_stub]
+    used = {name for statement in written for name in statement.uses}
+    bound = {name for statement in written for name in statement.binds}
+    provided = {name for statement in _statements(handout) for name in statement.imports}
+    return (used - provided).union(exercises) - bound
 
 
-def _as_code(nb: Notebook, at: int, absent: set[str], repairs: list[str]) -> str:
-    """A cell's code, if it has any. An answer in a cell of another type is code too."""
-    cell = nb.cells[at]
-    source = cell.source
-    if cell.kind != "code":
-        source = re.sub(r"^```\w*$|^#+ (?=def )", "", source, flags=re.M)
-        if not (retyped := [n for n in re.findall(r"^def (\w+)\(", source, re.M) if n in absent]):
-            return ""
-        repairs.append(f"{retyped[0]} was in a {cell.kind[:20]} cell, and was read as code.")
+def _code_in_text(cell: Cell, undefined: set[str]) -> tuple[str, str]:
+    """A text cell as code, and the missing function that it defines; or two empty strings."""
+    source = re.sub(r"^```\w*$|^#+ (?=def )", "", cell.source, flags=re.M)
+    for function in re.findall(r"^def (\w+)\(", source, re.M):
+        if function in undefined:
+            return source, function
+    return "", ""
+
+
+def _without_typography(source: str) -> str:
+    """The source with plain quotes and spaces, if that alone is what stops it being Python."""
     mended = source.translate(_TYPOGRAPHY).expandtabs(4)
-    if mended != source and _is_broken(source) and not _is_broken(mended):
-        repairs.append(f"Cell {at + 1} had curly quotes, tabs or odd spaces, which were mended.")
-        return mended
-    return source
+    return mended if mended != source and _is_broken(source) and not _is_broken(mended) else source
 
 
 def _is_broken(source: str) -> bool:
     return any(statement.error for statement in read_cell(source))
 
 
-def _renamed(name: str, nb: Notebook, code: Code, names: list[str]) -> str:
-    """The one function in an answer's own cell, if the answer's name is gone from there."""
-    home = [
-        s for c in nb.cells if name in c.labels and c.kind == "code" for s in read_cell(c.source)
-    ]
-    found = {defined for s in home for defined in s.defines}
-    if len(found) == 1 and not found & set(names) and code.answer(alias := found.pop()).attempted:
-        return alias
-    return ""
-
-
-def _damage(
-    nb: Notebook, handout: Notebook, places: list[int | None], names: list[str]
-) -> list[str]:
-    if not nb.unit:
-        return ["The notebook's metadata was lost, so it was read by its content."]
-    present = [at for at in places if at is not None]
-    found = ["A cell was copied."] if len(set(present)) < len(present) else []
-    if nb.untouched == handout.untouched:  # otherwise our own wording has changed since
-        kept = {cell.source.strip() for cell in nb.cells if cell.kind == "code"}
-        given = [c for c in handout.cells if c.kind == "code" and not c.labels & set(names)]
-        if any(all(cell.source.strip() not in source for source in kept) for cell in given):
-            found.append("A cell that came with the notebook was changed or deleted.")
-    return found
+def _renamed(
+    exercise: str, notebook: Notebook, code: Code, exercises: list[str]
+) -> tuple[int, str] | None:
+    """If an unanswered exercise's own cell has just one other function: its place and name."""
+    homes = {
+        name: place
+        for place, cell in enumerate(notebook.cells)
+        if exercise in cell.labels and cell.kind == "code"
+        for statement in read_cell(cell.source)
+        for name in statement.defines
+    }
+    if len(homes) != 1 or homes.keys() & set(exercises):
+        return None
+    ((name, place),) = homes.items()
+    is_the_answer = code.slice(name).is_attempted and not code.slice(exercise).is_attempted
+    return (place, name) if is_the_answer else None

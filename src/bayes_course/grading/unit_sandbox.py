@@ -7,8 +7,10 @@ from ..sandbox.launching import PRIVATE_FOLDERS, Sandbox
 
 # A word in a unit's code, and what is then worth importing beforehand.
 _LIBRARIES = {
-    "matplotlib": ["matplotlib.pyplot"],
-    "statsmodels": ["matplotlib.pyplot", "statsmodels.graphics.mosaicplot"],
+    "": ["matplotlib.pyplot", "bayes_course.checking.plots"],  # anyone may draw in a scratch cell
+    "show(": ["bayes_course.teaching.look"],
+    "statsmodels": ["statsmodels.graphics.mosaicplot"],
+    "count_mosaic": ["bayes_course.teaching.figures"],
     "scipy": ["scipy.special", "scipy.stats"],
     "sklearn": [
         *("sklearn.datasets", "sklearn.feature_extraction.text", "sklearn.metrics"),

@@ -10,6 +10,8 @@ PLACEHOLDER = "YOUR ANSWER HERE"
 
 @dataclass(frozen=True)
 class Written:
+    """A student's prose for one question, and how sure we are of it."""
+
     text: str
     moved: bool = False  # it was not simply in its own cell
     elsewhere: bool = False  # none was found, but the student wrote prose somewhere
@@ -44,7 +46,8 @@ def find(name: str, nb: Notebook, handout: Notebook) -> Written:
         section = section if at is None else at
         seen |= question <= section <= place
         text = cell.source.replace(PLACEHOLDER, "").strip()
-        text += "\n[A picture is attached: see the original notebook.]" * bool(cell.pictures)
+        if cell.pictures:
+            text += "\n[A picture is attached: see the original notebook.]"
         new = "\n".join(line for line in text.split("\n") if line.strip() not in ours).strip()
         if at == place:
             own.append(text)

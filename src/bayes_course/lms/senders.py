@@ -14,17 +14,29 @@ from .systems import System
 # leesam_LATE_123_456_work.ipynb, or LATE_anon_123_456_work.ipynb if grading is anonymous
 _CANVAS = re.compile(
     r"(?:(?P<late_anon>LATE_)?(?=anon_))?(?P<name>[^A-Z]*?)_(?P<late>LATE_|late_)?"
-    r"(?P<id>\d+|(?<=anon_)[^_]+)_(?P<attempt>\d+)_.+"
+    r"(?P<id>\d+|(?<=anon_)[^_]+)_(?P<attempt>\d+)_(?P<file>.+)"
 )
 # Sam Lee_123_assignsubmission_file
-_MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_.*)?")
+_MOODLE = re.compile(
+    r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_(?P<file>.*))?"
+)
 # Title_username_attempt_2027-03-01-17-00-00_work.ipynb, with a receipt that ends in .txt
-_BLACKBOARD = re.compile(r"(?P<prefix>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?P<file>_.+|\.txt)")
+_BLACKBOARD = re.compile(
+    r"(?P<prefix>.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
+)
 # 123-456 - Sam Lee - Mar 1, 2027 500 PM - work.ipynb
 _BRIGHTSPACE = re.compile(
-    r"(?P<id>\d+)-\d+ ?- ?(?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)(?: - .*)?"
+    r"(?P<id>\d+)-\d+ ?- ?(?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}(?:(?! - ).)*)"
+    r"(?: - (?P<file>.*))?"
 )
+_PATTERNS = {
+    System.CANVAS: _CANVAS,
+    System.MOODLE: _MOODLE,
+    System.BLACKBOARD: _BLACKBOARD,
+    System.BRIGHTSPACE: _BRIGHTSPACE,
+}
 _RECEIPT = re.compile(r"\W*\w+: (?P<name>.*) \((?P<username>.+)\)")  # Name: Sam Lee (slee)
+_CANVAS_REPEAT = re.compile(r"-(\d+|[0-9a-f-]{36})(?=\.\w+$)")  # helpers-1.py, when sent again
 _COPY_SUFFIX = re.compile(r"\s*\(\d+\)$|[- ]+copy\s?\d*$", re.I)
 _EXTENSION = re.compile(r"(\.ipynb)?\.\w{1,5}$", re.I)
 _HANDED_IN = re.compile(r"\.(ipynb(\.\w+)?|zip|pdf|py|docx?|html?|rar|7z)$", re.I)
@@ -69,6 +81,19 @@ def identify(
         else:
             unidentified.append(top)
     return sent, unidentified
+
+
+def original_paths(parts: tuple[str, ...], system: System) -> list[tuple[str, ...]]:
+    """What a file's path may have been on the student's machine, before the LMS renamed it."""
+    if system not in _PATTERNS:
+        return [parts]
+    match = _PATTERNS[system].fullmatch(parts[0])
+    if not match or not match["file"]:  # the student's folder, or a receipt
+        return [parts[1:]]
+    names = [match["file"]]
+    if system == System.CANVAS:
+        names.append(_CANVAS_REPEAT.sub("", match["file"]))
+    return [(name, *parts[1:]) for name in dict.fromkeys(names)]
 
 
 def read_timestamp(upload: Upload | None) -> str:
@@ -177,7 +202,7 @@ def _blackboard(names: list[str], uploads: list[Upload], usernames: Set[str]) ->
     full_names = {}
     for upload in uploads:
         match = matches.get(upload.parts[0])
-        if not match or match["file"] != ".txt":
+        if not match or match["file"]:
             continue
         with contextlib.suppress(CourseError):
             receipt = _RECEIPT.match(upload.read().decode(errors="replace"))

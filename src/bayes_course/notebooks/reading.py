@@ -2,14 +2,19 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import msgspec
+
 from ..course import CourseError
 from ..files import digest
+from .saved_checks import METADATA_KEY, SavedCheck
 
 MOST_CELLS = 1000
 MOST_TEXT = 1_000_000
+_CORRECT = re.compile(r"Correct: `(\w+)` passes all")
 _PASTED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")  # as Colab keeps them
 
 
@@ -19,14 +24,15 @@ class Cell:
     source: str
     labels: frozenset[str] = frozenset()  # its id, nbgrader's, and its tags
     pictures: int = 0
-    run_as: int = field(default=0, compare=False)  # the number beside it, if it has been run
+    execution_count: int = field(default=0, compare=False)  # 0 if it has not been run
+    passed: tuple[SavedCheck, ...] = field(default=(), compare=False)  # from its outputs
 
 
 @dataclass(frozen=True)
 class Notebook:
     cells: list[Cell]
     unit: str = ""
-    edition: str = ""
+    edition: str = ""  # names the list of questions that it was handed out with
     untouched: str = ""  # the digest of its cells as they were handed out
 
     @property
@@ -70,6 +76,7 @@ def read(content: bytes) -> Notebook:
 
 
 def is_worked_in(content: bytes) -> bool:
+    """Whether a file differs from the handout. One that can't be read may hold work."""
     try:
         return read(content).worked_in
     except CourseError:
@@ -88,10 +95,21 @@ def _cell(cell: Any) -> Cell:
         frozenset(label for label in labels if isinstance(label, str)),
         pasted + (len(attachments) if isinstance(attachments, dict) else 0),
         count if isinstance(count := _dig(cell, "execution_count"), int) else 0,
+        tuple(_passed_checks(_dig(cell, "outputs"))),
     )
 
 
+def _passed_checks(outputs: Any) -> Iterator[SavedCheck]:
+    for output in outputs if isinstance(outputs, list) else []:
+        if said := _CORRECT.match(_text(_dig(output, "data", "text/plain"))):
+            try:
+                yield msgspec.convert(_dig(output, "metadata", METADATA_KEY), SavedCheck)
+            except msgspec.ValidationError:
+                yield SavedCheck(said[1])
+
+
 def _dig(data: Any, *keys: str) -> Any:
+    """`data[a][b]`, or None if the file doesn't have that shape."""
     for key in keys:
         data = data.get(key) if isinstance(data, dict) else None
     return data

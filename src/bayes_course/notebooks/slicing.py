@@ -1,125 +1,140 @@
-"""Which code counts: an answer's last real definition, and only what it needs to run."""
+"""Cut one function out of a notebook, with the statements that it needs and no scratch work.
+
+The grader uses a slice only as a last resort, when running the whole notebook has failed.
+"""
 
 import builtins
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from .statements import Statement, read_cell
+from .statements import ANY_NAME, Statement, read_cell
 
 
 @dataclass(frozen=True)
-class Answer:
-    definition: Statement | None = None
-    program: list[str] = field(default_factory=list)  # in running order, the definition included
-    places: frozenset[int] = frozenset()  # of those statements in the notebook
-    helpers: frozenset[str] = frozenset()  # the other functions that it needs
-    versions: int = 0  # differing definitions that are not stubs
+class Slice:
+    definition: Statement | None  # of the function itself
+    statements: tuple[Statement, ...]  # in running order, the definition included
 
     @property
-    def attempted(self) -> bool:
-        return self.definition is not None and not self.definition.stub
+    def program(self) -> list[str]:
+        return [statement.source for statement in self.statements]
+
+    @property
+    def functions(self) -> set[str]:
+        return {name for statement in self.statements for name in statement.defines}
+
+    @property
+    def is_attempted(self) -> bool:
+        return self.definition is not None and not self.definition.is_stub
 
 
 class Code:
-    """The code of a notebook. `provided` stands in for whichever of our own cells are gone."""
+    """The top-level statements of some cells. A statement's place is its index among them."""
 
-    def __init__(self, cells: Sequence[str], provided: Sequence[str] = ()) -> None:
-        self.statements: list[Statement] = []
-        self.cell_of: list[int] = []  # negative for provided cells
-        for number, source in enumerate([*provided, *cells], -len(provided)):
-            found = [s for s in read_cell(source) if number >= 0 or not s.stub]
-            self.statements += found
-            self.cell_of += [number] * len(found)
-        self._touching: dict[str, list[int]] = defaultdict(list)
-        for at, s in enumerate(self.statements):
-            for name in s.defines | s.imports | s.assigns | s.changes:
-                self._touching[name].append(at)
+    def __init__(self, cells: Sequence[str]) -> None:
+        self.statements = [statement for cell in cells for statement in read_cell(cell)]
+        self._cell_of = [number for number, cell in enumerate(cells) for _ in read_cell(cell)]
+        self._places: dict[str, list[int]] = defaultdict(list)  # that may set each name
+        self._set_by_calling = {n: s.declares_global for s in self.statements for n in s.defines}
+        for place, statement in enumerate(self.statements):
+            for name in self.names_set_by(statement):
+                self._places[name].append(place)
 
-    def answer(self, name: str, at_the_end: bool = False) -> Answer:
-        """With helpers and constants as they stood at its `check`, or `at_the_end`."""
-        end = len(self.statements)
-        at = self._definition(name, end)
-        if at is None:
-            return Answer()
-        checked = end if at_the_end else self._checked_at(name, at)
-        needed, waiting = {at}, [at, *(p for p in self._touching["*"] if p < checked)]
-        seen: set[tuple[str, int, bool, bool]] = set()
+    def names_set_by(self, statement: Statement) -> frozenset[str]:
+        """The names that it binds or changes, itself or through a function's `global`."""
+        called = () if statement.defines else statement.calls
+        indirectly = (self._set_by_calling.get(name, ()) for name in called)
+        return statement.binds.union(statement.changes, *indirectly)
+
+    def slice(self, name: str, past_its_check: bool = False) -> Slice:
+        """The function's last version, with helpers and constants as they stood at its check."""
+        place = self._definition(name)
+        end = len(self.statements) if past_its_check or place is None else self._check(name, place)
+        start = [] if place is None else [place]
+        start += [p for p in self._places[ANY_NAME] if p < end]
+        return self._gather(place, start, partial(self._meant, end=end))
+
+    def related(self, name: str) -> Slice:
+        """Every statement that seems to bear on the function: all its versions, and their needs."""
+        return self._gather(
+            self._definition(name), self._not_stubs(name), lambda used, *_: self._not_stubs(used)
+        )
+
+    def _gather(
+        self, definition: int | None, start: list[int], sources: Callable[..., Iterable[int]]
+    ) -> Slice:
+        """The statements at `start`, and the `sources` of every name that they use, and so on."""
+        needed, waiting = set(), list(start)
+        seen: set[tuple[str, bool, bool]] = set()
         while waiting:
             place = waiting.pop()
             needed.add(place)
             user = self.statements[place]
-            # A function looks its names up when it is called, other statements as they run.
-            moment = checked if user.defines else place
-            for used in user.uses:
-                if (key := (used, moment, used in user.calls, used in user.dotted)) not in seen:
-                    seen.add(key)
-                    waiting += [p for p in self._sources(*key) if p not in needed]
-        order = sorted(needed)
-        imports = dict.fromkeys(s.source for p in order if (s := self.statements[p]).imports)
-        written = [self.statements[p] for p in self._touching[name]]
-        return Answer(
-            self.statements[at],
-            [*imports, *(s.source for p in order if not (s := self.statements[p]).imports)],
-            frozenset(needed),
-            frozenset(n for p in needed for n in self.statements[p].defines) - {name},
-            len({s.shape for s in written if name in s.defines and not s.stub}),
-        )
+            uses = {(used, used in user.calls, used in user.dotted) for used in user.uses}
+            for use in uses - seen:
+                waiting += [source for source in sources(*use) if source not in needed]
+            seen |= uses
+        ordered = [self.statements[place] for place in sorted(needed)]
+        imports = dict.fromkeys(statement for statement in ordered if statement.imports)
+        others = [statement for statement in ordered if not statement.imports]
+        own = None if definition is None else self.statements[definition]
+        return Slice(own, (*imports, *others))
 
-    def _definition(self, name: str, moment: int) -> int | None:
-        """The last that could have run; failing that a broken one; failing that the stub."""
+    def _not_stubs(self, name: str) -> list[int]:
+        places = self._places[name]
+        return [place for place in places if not self.statements[place].is_stub] or places
 
-        def rank(at: int) -> tuple[int, ...]:
-            s = self.statements[at]
-            return not s.stub, not s.error, not s.unfinished, at < moment, at
+    def _finished(self, name: str) -> list[int]:
+        """The definitions of a function that got furthest: a draft counts only if it is alone."""
 
-        places = [p for p in self._touching[name] if name in self.statements[p].defines]
-        best = max(places, key=rank, default=None)
-        if best is None or self.statements[best].stub:
+        def progress(place: int) -> tuple[bool, ...]:
+            statement = self.statements[place]
+            return not statement.is_stub, not statement.error, not statement.is_unfinished
+
+        places = [p for p in self._places[name] if name in self.statements[p].defines]
+        furthest = max(map(progress, places), default=())
+        return [place for place in places if progress(place) == furthest]
+
+    def _definition(self, name: str) -> int | None:
+        versions = self._finished(name)
+        if not versions or self.statements[versions[-1]].is_stub:
             # `bayes_given = my_attempt`, or an import of it, is an answer too.
-            others = [p for p in self._touching[name] if self._is_alias(p, name)]
-            return others[-1] if others else best
-        return best
+            for place in self._places[name]:
+                statement = self.statements[place]
+                if name in statement.imports or name in statement.assigns - statement.uses:
+                    versions.append(place)
+        return versions[-1] if versions else None
 
-    def _is_alias(self, at: int, name: str) -> bool:
-        s = self.statements[at]
-        return name in s.imports or (
-            name in s.assigns and s.source.split("=")[-1].strip() in s.uses
-        )
+    def _check(self, name: str, definition: int) -> int:
+        """The place of the first check after a definition, or else where its cell ends."""
+        later = range(definition + 1, len(self.statements))
+        for place in later:
+            if "check" in self.statements[place].calls and name in self.statements[place].uses:
+                return place
+        other_cells = (p for p in later if self._cell_of[p] != self._cell_of[definition])
+        return next(other_cells, len(self.statements))
 
-    def _checked_at(self, name: str, defined: int) -> int:
-        """Where the student checked this definition, or else where its cell ends."""
-        later = range(defined + 1, len(self.statements))
-        for at in later:
-            if "check" in self.statements[at].calls and name in self.statements[at].uses:
-                return at
-        cell = self.cell_of[defined]
-        return next((at for at in later if self.cell_of[at] != cell), len(self.statements))
+    def _meant(self, name: str, is_called: bool, is_dotted: bool, end: int) -> list[int]:
+        """The statements that give a name the value that was meant, preferring those before `end`.
 
-    def _sources(self, name: str, moment: int, called: bool, dotted: bool) -> list[int]:
-        """The statements that give `name` the value it was meant to have at `moment`."""
-        places = self._touching[name]
-        imported = [p for p in places if name in self.statements[p].imports]
-        defined = self._definition(name, moment)
-        as_function = called or not any(name in self.statements[p].assigns for p in places)
-        if as_function and defined is not None and name in self.statements[defined].defines:
-            shadowed = defined > moment and (imported or hasattr(builtins, name))
-            if not shadowed:
-                return [defined]
-        bound = [p for p in places if name in self.statements[p].assigns or p == defined]
-        before = [p for p in bound if p < moment]
-        # Every one, since `import a.b` and `import a.c` both bind `a`.
-        earlier = [p for p in imported if p < moment]
-        if earlier and (called or dotted or not before or before[-1] < earlier[-1]):
-            return earlier  # `pd = 0.5` was never meant for `pd.Series`
-        if called and hasattr(builtins, name):  # nor `abs = 0.5` for `abs(x)`
-            return []
-        if imported and (called or dotted or not before) and not hasattr(builtins, name):
-            return imported
-        if before:
-            return [p for p in places if before[-1] <= p < moment]
-        if bound and not hasattr(builtins, name):  # the cells were run out of order
-            return [
-                p for p in places if p >= bound[0] and self.cell_of[p] == self.cell_of[bound[0]]
-            ]
-        return []
+        Scratch work such as `abs = 0.5` or `pd = None` was not meant for `abs(x)` or `pd.Series`.
+        """
+        is_builtin, finished = hasattr(builtins, name), set(self._finished(name))
+        everywhere = [
+            p for p in self._places[name] if p in finished or name not in self.statements[p].defines
+        ]
+        before = [place for place in everywhere if place < end]
+        for places in [before] if is_builtin else [before, everywhere]:
+            functions = [place for place in places if place in finished]
+            imports = [place for place in places if name in self.statements[place].imports]
+            is_assigned = any(name in self.statements[place].assigns for place in places)
+            if functions and (is_called or not is_assigned):
+                changes = [p for p in places if name in self.statements[p].changes]
+                return [functions[-1], *changes]
+            if imports and (is_called or is_dotted or imports[-1] == places[-1]):
+                return imports
+            if places and not (is_called or is_dotted):
+                return places
+        return [] if is_builtin and is_called else before or everywhere

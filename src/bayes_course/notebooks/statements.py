@@ -1,4 +1,7 @@
-"""A notebook's code as top-level statements, each with the names that it makes and uses."""
+"""Split a cell into top-level statements, and list the names that each one makes and uses.
+
+This is a reading of the text, so it can miss things. Marks come from running the cells.
+"""
 
 import ast
 import re
@@ -9,81 +12,139 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-_CHANGERS = {
+ANY_NAME = "*"  # what `from x import *` and `%run` are said to import
+
+_METHODS_THAT_CHANGE = {
     *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
     *("add", "discard", "update", "setdefault", "fit"),
 }
-_PYTHON_MAGICS = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
-_MAGIC = re.compile(
-    r"^([ \t]*)(?:%[a-zA-Z%].*|![^=].*|\?*[\w.]+\?+|\?+[\w.]+|pip3? install .*)$", re.M
+_PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
+_RUN_MAGIC = re.compile(r"^%run[ \t](.*)$", re.M)
+_RUN_CALL = "get_ipython().run_line_magic('run', "
+_OTHER_MAGIC = re.compile(
+    r"^([ \t]*+)(?:%[a-zA-Z%].*|![^=].*|\?*+[\w.]++\?+|\?++[\w.]+|pip3? install .*)$", re.M
 )
+_PROMPT = re.compile(r"^(>>> |\.\.\. |%time )", re.M)
 _NEW_BLOCK = re.compile(r"^(?=(?!else\b|elif\b|except\b|finally\b)[^\s)\]}#])", re.M)
-_PREFIX = re.compile(r"^(>>> |\.\.\. |%time )", re.M)  # which IPython takes off
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(frozen=True)
 class Statement:
     source: str
-    shape: str = ""  # the same for two statements that differ only in layout and comments
     defines: frozenset[str] = frozenset()  # functions and classes
-    imports: frozenset[str] = frozenset()  # "*" for a star import
+    imports: frozenset[str] = frozenset()
     assigns: frozenset[str] = frozenset()
-    changes: frozenset[str] = frozenset()  # in place
-    uses: frozenset[str] = frozenset()
+    changes: frozenset[str] = frozenset()  # in place, as `x.append(1)` changes `x`
+    uses: frozenset[str] = frozenset()  # the global names that it reads, at any depth
     calls: frozenset[str] = frozenset()
     dotted: frozenset[str] = frozenset()  # as `np` is in `np.log`
-    stub: bool = False
-    unfinished: bool = False  # it still ends as the stub did, and never returns
+    declares_global: frozenset[str] = frozenset()
+    quotes: frozenset[str] = frozenset()  # the words in its strings, docstrings apart
+    parameters: tuple[str, ...] = ()  # if it is a function
+    is_expression: bool = False
+    is_stub: bool = False  # a function with nothing in it
+    is_unfinished: bool = False  # a function that still ends as the stub did, and never returns
     error: str = ""  # why it is not Python
+
+    @property
+    def binds(self) -> frozenset[str]:
+        return self.defines | self.imports | self.assigns
 
 
 @lru_cache(maxsize=2048)  # most cells are the same for the whole class
 def read_cell(source: str) -> tuple[Statement, ...]:
-    """A cell's statements. A syntax error spoils only the block that it is in."""
+    """A cell's statements, less its magics. A syntax error spoils only the block that it is in."""
     source = source.replace("\r\n", "\n").replace("\r", "\n")
-    if source.lstrip().startswith("%%") and not _PYTHON_MAGICS.match(source):
+    if source.lstrip().startswith("%%") and not _PYTHON_CELL_MAGIC.match(source):
         return ()
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with warnings.catch_warnings(action="ignore"):
         try:
             return _parse(source)
         except _UNREADABLE:
-            source = _MAGIC.sub(lambda m: m[1] + "pass" if m[1] else "", _PREFIX.sub("", source))
+            source = _without_magics(source)
         try:
             return _parse(textwrap.dedent(source))  # as IPython does
         except _UNREADABLE:
-            return tuple(s for block in _NEW_BLOCK.split(source) for s in _salvage(block))
+            return tuple(s for block in _NEW_BLOCK.split(source) for s in _parse_block(block))
 
 
-def _salvage(block: str) -> tuple[Statement, ...]:
+def _without_magics(source: str) -> str:
+    source = _PROMPT.sub("", source)
+    source = _RUN_MAGIC.sub(lambda magic: f"{_RUN_CALL}{magic[1]!r})", source)
+    return _OTHER_MAGIC.sub(lambda magic: f"{magic[1]}pass" if magic[1] else "", source)
+
+
+def _parse_block(block: str) -> tuple[Statement, ...]:
     try:
         return _parse(block)
     except _UNREADABLE as error:
         line = (getattr(error, "text", None) or "").strip()
         reason = f"{type(error).__name__}: {getattr(error, 'msg', error)}, in `{line[:120]}`"
-        named = frozenset(re.findall(r"^\s*def\s+(\w+)", block, re.M)[:1])
-        return (Statement(block, block, defines=named, error=reason),)
+        functions = re.findall(r"^[ \t]*+def[ \t]+(\w+)", block, re.M)
+        return (Statement(block, defines=frozenset(functions[:1]), error=reason),)
 
 
 def _parse(source: str) -> tuple[Statement, ...]:
     lines = source.split("\n")
     body = ast.parse(source).body
-    shared = len({node.lineno for node in body} | {node.end_lineno for node in body})
-    simple = shared == sum(len({node.lineno, node.end_lineno}) for node in body)
+    neighbours = zip(body, body[1:], strict=False)
+    share_a_line = any(first.end_lineno == second.lineno for first, second in neighbours)
     statements = []
     for node in body:
-        start = min(n.lineno for n in [node, *getattr(node, "decorator_list", [])])
-        text = "\n".join(lines[start - 1 : node.end_lineno]) if simple else ast.unparse(node)
+        start = min(part.lineno for part in [node, *getattr(node, "decorator_list", [])])
+        text = ast.unparse(node) if share_a_line else "\n".join(lines[start - 1 : node.end_lineno])
         statements.append(_describe(node, text))
     return tuple(statements)
 
 
 def _describe(node: ast.stmt, source: str) -> Statement:
-    compile(source, "<cell>", "exec", dont_inherit=True)  # `return` outside a function, say
-    table = symtable.symtable(source, "<cell>", "exec")
+    compile(source, "<cell>", "exec", dont_inherit=True)  # finds a `return` outside a function
+    defines, imports, assigns, changes = _names_made(node)
+    if source.startswith(_RUN_CALL):
+        imports.add(ANY_NAME)
+    calls, dotted, declared = set[str](), set[str](), set[str]()
+    strings, docstrings, returns = set[str](), set[str](), False
+    for part in ast.walk(node):
+        match part:
+            case ast.Name():  # half of all nodes
+                pass
+            case ast.Call(func=ast.Name(id=name)):
+                calls.add(name)
+            case ast.Attribute():
+                dotted.add(_base(part))
+            case ast.Constant(value=str(text)):
+                strings.add(text)
+            case ast.Expr(value=ast.Constant(value=str(text))):
+                docstrings.add(text)
+            case ast.Global(names=names):
+                declared.update(names)
+            case ast.Return():
+                returns = True
+    body = node.body if isinstance(node, ast.FunctionDef) else []
+    arguments = node.args.args if isinstance(node, ast.FunctionDef) else []
+    return Statement(
+        source,
+        defines=frozenset(defines),
+        imports=frozenset(imports),
+        assigns=frozenset(assigns - defines - changes),
+        changes=frozenset(changes),
+        uses=frozenset(_globals(symtable.symtable(source, "<cell>", "exec"))) | changes,
+        calls=frozenset(calls),
+        dotted=frozenset(dotted),
+        declares_global=frozenset(declared),
+        quotes=frozenset(re.findall(r"\w+", " ".join(strings - docstrings))),
+        parameters=tuple(argument.arg for argument in arguments),
+        is_expression=isinstance(node, ast.Expr),
+        is_stub=bool(body) and all(map(_does_nothing, body)),
+        is_unfinished=bool(body) and _does_nothing(body[-1]) and not returns,
+    )
+
+
+def _names_made(node: ast.stmt) -> tuple[set[str], set[str], set[str], set[str]]:
+    """The global names that a statement defines, imports, assigns and changes in place."""
     defines, imports, assigns, changes = set(), set(), set(), set()
-    for part in _top_level(node):
+    for part in _outside_functions(node):
         match part:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
                 defines.add(name)
@@ -98,34 +159,20 @@ def _describe(node: ast.stmt, source: str) -> Statement:
             case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store()):
                 changes.add(_base(part))
             case ast.Call(func=ast.Attribute(attr=method) as target, keywords=keywords):
-                if method in _CHANGERS or any(k.arg == "inplace" for k in keywords):
+                if method in _METHODS_THAT_CHANGE or any(k.arg == "inplace" for k in keywords):
                     changes.add(_base(target))
-    called = (n.func for n in ast.walk(node) if isinstance(n, ast.Call))
-    return Statement(
-        source,
-        ast.dump(node),
-        frozenset(defines),
-        frozenset(imports),
-        frozenset(assigns - defines - changes),
-        frozenset(changes),
-        frozenset(_globals(table)) | changes,
-        frozenset(f.id for f in called if isinstance(f, ast.Name)),
-        frozenset(_base(n) for n in ast.walk(node) if isinstance(n, ast.Attribute)),
-        isinstance(node, ast.FunctionDef) and all(map(_is_idle, node.body)),
-        isinstance(node, ast.FunctionDef)
-        and _is_idle(node.body[-1])
-        and not any(isinstance(n, ast.Return) for n in ast.walk(node)),
-    )
+    return defines, imports, assigns, changes
 
 
-def _top_level(node: ast.AST) -> Iterator[ast.AST]:
+def _outside_functions(node: ast.AST) -> Iterator[ast.AST]:
     yield node
     if not isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension):
         for child in ast.iter_child_nodes(node):
-            yield from _top_level(child)
+            yield from _outside_functions(child)
 
 
 def _base(node: ast.AST) -> str:
+    """`x`, for `x.a[0].b`."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
     return node.id if isinstance(node, ast.Name) else ""
@@ -139,8 +186,15 @@ def _globals(table: symtable.SymbolTable) -> Iterator[str]:
         yield from _globals(child)
 
 
-def _is_idle(line: ast.stmt) -> bool:
+def _does_nothing(line: ast.stmt) -> bool:
     match line:
         case ast.Pass() | ast.Expr(value=ast.Constant()):
             return True
     return isinstance(line, ast.Raise) and "NotImplementedError" in ast.unparse(line)
+
+
+def first_line(source: str) -> str:
+    """The start of a statement, as the student typed it."""
+    if source.startswith(_RUN_CALL):
+        return f"%run {source.removeprefix(_RUN_CALL)[1:-2]}"[:200]
+    return source.split("\n")[0][:200]

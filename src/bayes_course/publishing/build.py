@@ -4,16 +4,20 @@ from collections import Counter
 from pathlib import Path
 
 from .. import course, files
+from ..checking.cases import SECONDS
 from ..course import CourseError
 from ..notebooks import reading
 from .units import Unit
 
 
-def generate(unit: Unit) -> dict[str, bytes]:
-    """The content of each file of a unit's exercise folder, by name. Every exercise is proved."""
+def generate(unit: Unit, seconds: float = SECONDS) -> dict[str, bytes]:
+    """The content of each file of a unit's exercise folder, by name. Every exercise is proved.
+
+    `seconds` is the grader's time limit, of which `check` warns.
+    """
     from . import steps  # nbgrader is slow to import, and copying the course doesn't need it
 
-    _, checks = steps.run(steps.GENERATE, unit)
+    _, checks = steps.run(steps.GENERATE, unit, seconds)
     return {f"{unit.name}.ipynb": checks["checks/blank.json"], **checks}
 
 

@@ -9,6 +9,7 @@ import re
 from pathlib import Path
 
 from .. import course, files
+from ..checking.cases import SECONDS
 from ..course import CourseError
 from ..notebooks import reading
 from . import build
@@ -26,7 +27,9 @@ _LINK_TO_UNIT = re.compile(
 Contents = dict[str, bytes]  # of files, by relative path
 
 
-def release(root: Path, folder: Path, wanted: tuple[str, ...]) -> list[Path]:
+def release(
+    root: Path, folder: Path, wanted: tuple[str, ...], seconds: float = SECONDS
+) -> list[Path]:
     """Write a release of the `wanted` units, or of all. Returns the changed files that it kept."""
     if (folder / "solutions").exists() or (folder / "classroom").exists():
         raise CourseError(f"{folder} holds solutions/ or classroom/. Release into another folder.")
@@ -45,7 +48,7 @@ def release(root: Path, folder: Path, wanted: tuple[str, ...]) -> list[Path]:
     for name in contents:
         if name.endswith(".ipynb"):
             contents[name] = _for_students(contents[name], present)
-    generated = {unit.name: build.generate(unit) for unit in units}
+    generated = {unit.name: build.generate(unit, seconds) for unit in units}
     return _write(folder, contents, generated)
 
 

@@ -18,7 +18,7 @@ from nbgrader.preprocessors import (
     NbGraderPreprocessor,
 )
 
-from ..checking import generating
+from ..checking.cases import SECONDS, SECONDS_FILE
 from ..course import CourseError
 from ..files import digest
 from ..notebooks.slicing import Code
@@ -26,6 +26,21 @@ from .units import Unit
 
 Step = tuple[NotebookNode, dict[str, Any]]
 CHECK = "-check"  # an exercise's points are on the cell `<name>-check`
+_ASSERT = re.compile(r"^[ \t]*+assert\b", re.M)
+_NO_TESTS = """the grader doesn't run nbgrader's test cells, so its asserts would never count.
+Put `check(my_function)` in their place, and write them as cases in cases.py:
+
+    my_function = Exercise("my_function", section="A heading", hints=["A hint."])
+
+    @my_function.cases("ordinary numbers", points=2)
+    def _(rng):
+        return dict(x=rng.random())
+
+The expected answers come from your solution. See docs/writing-exercises.md."""
+_NO_TASKS = (
+    "the grader has no place for nbgrader's task cells. Make it a written question, or an exercise "
+    "with cases. See docs/writing-exercises.md."
+)
 
 
 def _unit(resources: dict[str, Any]) -> Unit:
@@ -89,6 +104,24 @@ class LabelExercises(NbGraderPreprocessor):
         return cells[0]
 
 
+class RefuseTestCells(NbGraderPreprocessor):
+    """Stop at nbgrader's own kinds of marked cell, whose points our grader would get wrong."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
+        unit = _unit(resources)
+        checks = {name + CHECK for name in unit.exercises}
+        for cell in nb.cells:
+            label = cell.metadata.get("nbgrader", {})
+            name = label.get("grade_id")
+            if label.get("task"):
+                raise CourseError(f"{unit.name}, {name}: {_NO_TASKS}")
+            is_test = label.get("grade") and not label.get("solution") and name not in checks
+            has_tests = cell.cell_type == "code" and "BEGIN HIDDEN TESTS" in cell.source
+            if is_test or has_tests or (name in checks and _ASSERT.search(cell.source)):
+                raise CourseError(f"{unit.name}, {name or 'a cell'}: {_NO_TESTS}")
+        return nb, resources
+
+
 class StampEdition(NbGraderPreprocessor):
     """Say which unit this is, which questions it has, and how its cells read before any work."""
 
@@ -114,8 +147,10 @@ class RecordChecks(NbGraderPreprocessor):
         unit, handout = _unit(resources), Code(code_of(nb))
         files = resources.setdefault("outputs", {})
         for name in unit.exercises:
-            suite = unit.draw(name, handout, generating.PUBLIC_SEED)
+            suite = unit.case_maker(name, handout).public_suite()
             files[f"checks/{name}.json"] = suite.to_json().encode()
+        if resources["seconds"] != SECONDS:
+            files[f"checks/{SECONDS_FILE}"] = f"{resources['seconds']}\n".encode()
         files["checks/blank.json"] = f"{nbformat.writes(nb)}\n".encode()
         files["checks/source.txt"] = f"{unit.fingerprint}\n".encode()
         return nb, resources
@@ -135,6 +170,7 @@ class RecordEdition(NbGraderPreprocessor):
 HANDOUT = [
     DropInstructorCells,
     LabelExercises,
+    RefuseTestCells,
     LockCells,
     ClearSolutions,
     ClearOutput,
@@ -151,14 +187,16 @@ class MakeHandout(NbGraderPreprocessor):
     """All of the above, as the one step that grader_config.py gives to nbgrader."""
 
     def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        nb, beside = run(GENERATE, _unit(resources))
+        nb, beside = run(GENERATE, _unit(resources), self.config.Limits.get("seconds", SECONDS))
         resources["outputs"] = beside
         return nb, resources
 
 
-def run(steps: list[type], unit: Unit) -> tuple[NotebookNode, dict[str, bytes]]:
+def run(
+    steps: list[type], unit: Unit, seconds: float = SECONDS
+) -> tuple[NotebookNode, dict[str, bytes]]:
     """The students' notebook and the files that go beside it, in memory."""
-    nb, resources = nbformat.read(unit.path, as_version=4), {"unit": unit}
+    nb, resources = nbformat.read(unit.path, as_version=4), {"unit": unit, "seconds": seconds}
     try:
         for step in steps:
             nb, resources = step().preprocess(nb, resources)

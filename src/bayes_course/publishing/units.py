@@ -2,16 +2,16 @@
 
 import json
 import runpy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from .. import course
-from ..checking import authoring, generating
+from ..checking import authoring
 from ..checking.authoring import Exercise
-from ..checking.cases import Case, Suite
 from ..checking.defining import define
+from ..checking.generating import CaseMaker
 from ..course import CourseError
 from ..files import digest
 from ..notebooks import reading
@@ -19,6 +19,8 @@ from ..notebooks.slicing import Code
 
 
 class Unit:
+    """One folder of solutions/. Its files are read when they are first needed."""
+
     def __init__(self, solutions: Path, name: str) -> None:
         self.name = name
         self.path = course.notebook(solutions, name)
@@ -60,18 +62,16 @@ class Unit:
 
     @cached_property
     def solutions(self) -> dict[str, Callable[..., Any]]:
-        functions = {}
-        for name in self.exercises:
-            answer = self.code.answer(name)
-            functions[name], failures = define(name, answer.program)
-            if not answer.attempted or failures:
-                raise CourseError(f"{self.name}, {name}: no solution that runs. {failures or ''}")
-        return functions
+        return {name: self._define(name, self.code) for name in self.exercises}
 
-    def draw(self, name: str, handout: Code, seed: int, seen: Sequence[Case] = ()) -> Suite:
-        """Proved cases for one exercise. `handout` is the code that students start from."""
+    def case_maker(self, name: str, handout: Code) -> CaseMaker:
+        """`handout` is the code that students start from, which has the stub."""
         vars(authoring.solution).update(self.solutions)
-        stub, _ = define(name, handout.answer(name).program)
-        return generating.draw(
-            self.name, self.exercises[name], self.solutions[name], stub, seed, seen
-        )
+        stub = self._define(name, handout)
+        return CaseMaker(self.name, self.exercises[name], self.solutions[name], stub)
+
+    def _define(self, name: str, code: Code) -> Callable[..., Any]:
+        try:
+            return define(name, code.slice(name).program)
+        except Exception as error:
+            raise CourseError(f"{self.name}, {name}: no solution that runs. {error!r}") from error

@@ -1,12 +1,11 @@
-"""The warm process: it imports the libraries once, then forks a confined copy on request.
+"""The fork server: it imports the libraries once, then forks a confined worker on request.
 
-It is a fresh Python, and never reads a notebook, a case or a solution: each fork gets those that
-it needs through its own pipe.
+It is a fresh Python, and never reads a notebook, a case or a solution. Each worker gets what it
+needs through its own pipe.
 """
 
+import contextlib
 import gc
-import importlib
-import io
 import json
 import os
 import shutil
@@ -14,88 +13,99 @@ import signal
 import socket
 import sys
 import tempfile
-import warnings
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
+from . import warming
 from .limits import WAYS_OUT, Limits
-from .worker import serve
+from .shell import Shell
+from .worker import Worker
+from .workplace import NOTEBOOK_FOLDER
+
+if TYPE_CHECKING:
+    from .confinement import Confinement
+
+EXIT_POLL = 0.05  # seconds
 
 
-def main(control: socket.socket, home: Path, libraries: list[str], secrets: list[str]) -> None:
-    try:
-        from .confinement import Confinement
+class ForkServer:
+    def __init__(self, control: socket.socket, home: Path, secrets: list[str]) -> None:
+        self._control, self._home = control, home
+        self._confinement: Confinement | None = None
+        self._refusal = ""
+        try:
+            from . import confinement  # which fails without libseccomp
 
-        confinement, refusal = Confinement(home / "data", list(map(Path, secrets))), ""
-    except Exception as error:
-        refusal = WAYS_OUT.format(error)
-    gc.disable()
-    for library in libraries:
-        importlib.import_module(library)
-    _rehearse(libraries)
-    gc.freeze()  # or each fork's first collection would copy all of this memory
-    gc.enable()
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    while True:
-        request, pipes, _, _ = socket.recv_fds(control, 8192, 2)
-        if not request:  # the grader has ended, perhaps without a chance to tidy up
-            return _tidy(home)
-        if os.fork() == 0:
+            self._confinement = confinement.Confinement(home / "data", list(map(Path, secrets)))
+        except Exception as error:
+            self._refusal = WAYS_OUT.format(error)
+        self.shell = Shell.start()
+        self._exit_pipes: dict[int, int] = {}  # by the id of each living worker
+
+    def serve(self) -> None:
+        """Fork a worker for each request, and report each worker's exit, until the grader ends."""
+        while True:
+            self._control.settimeout(EXIT_POLL if self._exit_pipes else None)
+            with contextlib.suppress(TimeoutError):
+                request, pipes, _, _ = socket.recv_fds(self._control, 8192, 3)
+                if not request:  # perhaps the grader had no chance to tidy up
+                    return self._tidy()
+                self._fork(request, *pipes)
+            self._report_exits()
+
+    def _fork(self, request: bytes, requests: int, replies: int, exit_pipe: int) -> None:
+        if (pid := os.fork()) == 0:
             try:
-                control.close()
-                _become_student(json.loads(request), pipes, refusal or confinement)
+                for pipe in [exit_pipe, *self._exit_pipes.values()]:
+                    os.close(pipe)
+                self._control.close()
+                self._become_worker(request, requests, replies)
             finally:
                 os._exit(0)
-        for pipe in pipes:
+        os.close(requests)
+        os.close(replies)
+        self._exit_pipes[pid] = exit_pipe
+
+    def _report_exits(self) -> None:
+        while self._exit_pipes and (ended := os.waitpid(-1, os.WNOHANG))[0]:
+            pipe = self._exit_pipes.pop(ended[0])
+            with contextlib.suppress(BrokenPipeError):
+                os.write(pipe, b"%d" % os.waitstatus_to_exitcode(ended[1]))
             os.close(pipe)
 
+    def _become_worker(self, request: bytes, requests: int, replies: int) -> None:
+        scratch, limits = json.loads(request)
+        here = Path(scratch, NOTEBOOK_FOLDER)
+        os.chdir(here)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(here)
+        os.dup2(1, 2)
+        sys.dont_write_bytecode = True
+        if self._confinement:
+            try:
+                self._confinement.enter(Path(scratch), Limits(**limits))
+            except Exception as error:
+                self._refusal = WAYS_OUT.format(error)
+            else:
+                return Worker(
+                    self.shell, os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+                ).serve()
+        os.write(replies, self._refusal.replace("\n", " ").encode() + b"\n")
 
-def _become_student(request: dict[str, Any], pipes: list[int], confinement: Any) -> None:
-    here = Path(request["here"])
-    os.chdir(here)
-    os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = str(here)
-    os.dup2(1, 2)
-    sys.dont_write_bytecode = True
-    if not isinstance(confinement, str):
-        try:
-            confinement.enter(here.parents[1], Limits(**request["limits"]))
-        except Exception as error:
-            confinement = WAYS_OUT.format(error)
-        else:
-            return serve(os.fdopen(pipes[0], "rb"), os.fdopen(pipes[1], "wb"))
-    os.write(pipes[1], confinement.replace("\n", " ").encode() + b"\n")
-
-
-def _rehearse(libraries: list[str]) -> None:
-    """Much of these libraries is only imported, or cached, on first use."""
-    import pandas as pd
-
-    table = pd.read_csv(io.StringIO("a,b,c\nx,u,1\ny,v,2"))
-    str(pd.crosstab(table["a"], table["b"], normalize="index", margins=True))
-    table.groupby("a")["c"].agg(["mean", "size"])
-    table.query("c > 1").value_counts()
-    if "pomegranate.distributions" in libraries:
-        import torch
-
-        with warnings.catch_warnings(action="ignore"):
-            (torch.masked.MaskedTensor(torch.ones(2), torch.tensor([True, False])) * 2).sum()
-    if "matplotlib.pyplot" in libraries:
-        import matplotlib.pyplot as plt
-
-        figure, axes = plt.subplots()
-        axes.plot([0, 1], label="line")
-        axes.legend()
-        figure.savefig(io.BytesIO())
-        plt.close(figure)
+    def _tidy(self) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        os.killpg(0, signal.SIGTERM)
+        shutil.rmtree(self._home, ignore_errors=True)
+        os.killpg(0, signal.SIGKILL)
 
 
-def _tidy(home: Path) -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    os.killpg(0, signal.SIGTERM)
-    shutil.rmtree(home, ignore_errors=True)
-    os.killpg(0, signal.SIGKILL)
+def main(descriptor: int, home: str, libraries: list[str], secrets: list[str]) -> None:
+    gc.disable()
+    server = ForkServer(socket.socket(fileno=descriptor), Path(home), secrets)
+    warming.warm_up(server.shell, libraries)
+    gc.freeze()  # or each worker's first collection would copy all of this memory
+    gc.enable()
+    server.serve()
 
 
 if __name__ == "__main__":
-    descriptor, folder, *settings = json.loads(sys.argv[1])
-    main(socket.socket(fileno=descriptor), Path(folder), *settings)
+    main(*json.loads(sys.argv[1]))

@@ -1,166 +1,175 @@
-"""Run answers in another process, trust nothing that it says, and go on after it dies."""
+"""Our end of one worker process: it enforces the limits, and trusts none of the replies."""
 
 import contextlib
-import errno
 import json
-import os
-import shutil
-import site
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+import pickle
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from ..checking.cases import Outcome, Suite
+import msgspec
+import psutil
+
+from ..checking.cases import Outcome, Questions
 from ..checking.values import is_plain
-from ..course import CourseError
 from ..files import MB
 from ..notebooks.reading import printable
-from .limits import Limits
-from .watchdog import OUT_OF_MEMORY, TOO_MANY_FILES, Watchdog
+from . import protocol
+from .limits import Fault, Limits, MachineTrouble
+from .watchdog import GRACE, Watchdog
+from .workplace import Workplace, require_space
 
-Pipes = tuple[IO[bytes], IO[bytes]]  # requests, replies
-Launch = Callable[[Path], contextlib.AbstractContextManager[Pipes]]
-LOADING = 4  # imports and other statements get this many times an answer's time
-CRASHED = "ended or crashed Python"
-RETRIES = 2  # statements that may be left out for hanging or crashing
+LONGEST_TEXT = 1000  # characters of an error's message, or of anything else but a value
 
 
 @dataclass(frozen=True)
-class Run:
-    outcomes: list[Outcome] = field(default_factory=list)
-    fault: str = ""  # completes "the answer ..."; there are then no outcomes
-    skipped: list[Outcome] = field(default_factory=list)  # other statements that failed
+class Connection:
+    """The pipes to a worker that has just been started."""
+
+    requests: IO[bytes]
+    replies: IO[bytes]
+    was_killed_from_outside: Callable[[], bool]  # waits for the worker to end
 
 
-class Runner(contextlib.ExitStack):
-    """One student's process, started when needed and again after a fault."""
+Launch = Callable[[Path], contextlib.AbstractContextManager[Connection]]  # in a scratch folder
 
-    def __init__(self, launch: Launch, data: Path, limits: Limits, temp: Path | None = None):
+
+class Stopped(Exception):
+    """The student's code passed a limit or crashed, and its process can't be used again."""
+
+    def __init__(self, fault: Fault) -> None:
+        self.fault = fault
+
+
+class Supervisor(contextlib.ExitStack):
+    """Starts a worker. Closing it kills the worker, and deletes its scratch folder."""
+
+    def __init__(self, launch: Launch, workplace: Workplace, limits: Limits) -> None:
         super().__init__()
-        self._launch, self._data, self._limits, self._temp = launch, data, limits, temp
-        self._watchdog: Watchdog | None = None
+        self._limits = limits
+        with contextlib.ExitStack() as stack:
+            self._scratch = stack.enter_context(workplace.scratch(limits))
+            self._connection = stack.enter_context(launch(self._scratch))
+            if not (said := self._connection.replies.readline().strip()).isdigit():
+                raise MachineTrouble(said.decode() or "A process for the answers could not start.")
+            process = psutil.Process(int(said))
+            self._watchdog = Watchdog(process, self._scratch, limits)
+            stack.callback(self._watchdog.finish)
+            _require_room(process, limits)
+            self.push(stack.pop_all())
 
-    def run(self, program: list[str], suite: Suite) -> Run:
-        skipped: list[Outcome] = []
+    @property
+    def clock(self) -> float:
+        """The seconds that the worker has used."""
+        return self._watchdog.clock
+
+    def reset(self, exercises: list[str], stand_ins: dict[str, list[str]]) -> None:
+        self._send(protocol.Reset(exercises, stand_ins))
+
+    def run_cell(
+        self, source: str, seconds: float, on_check: Callable[[str], None]
+    ) -> Outcome | None:
+        """The cell's error, if any. `on_check` is told of each check, and may then use `call`."""
+        self._send(protocol.RunCell(source))
+        while seconds > -GRACE:
+            started = self.clock
+            reply = self._receive(seconds, interrupt_first=True)
+            seconds -= self.clock - started
+            match reply:
+                case protocol.CellDone(failure=None):
+                    return None
+                case protocol.CellDone(failure=Outcome() as failure):
+                    return self._vetted([failure])[0]
+                case protocol.Checked(exercise=exercise):
+                    on_check(exercise)
+                    self._send(protocol.Resume())
+                case _:
+                    raise Stopped(Fault.CRASHED)
+        raise Stopped(Fault.HUNG)  # it goes from check to check, and ignores being interrupted
+
+    def load(self, modules: list[str]) -> None:
+        self._send(protocol.Import(modules))
+        self._receive(self._limits.long_cell_seconds)
+
+    def call(self, exercise: str, questions: Questions, patience: float) -> list[Outcome] | None:
+        """The outcome of each case, or None if the notebook has no such function.
+
+        A case that takes more than `patience` times the limit is taken never to end.
+        """
+        self._send(protocol.Call(exercise, questions))
+        started = self.clock
         while True:
-            used = self._watchdog is not None
-            reached, run = self._attempt(program, suite)
-            if not run.fault:
-                return Run(run.outcomes, "", skipped + run.skipped)
-            self.restart()
-            if used and run.fault == CRASHED:  # perhaps by something that an earlier answer left
-                continue
-            if reached >= len(program) or len(skipped) == RETRIES:
-                return Run([], run.fault, skipped)
-            line = program[reached].split("\n")[0][:200]
-            skipped.append({"error": "Stopped", "message": f"it {run.fault}", "line": line})
-            program = program[:reached] + program[reached + 1 :]
+            match self._receive(patience * self._limits.seconds):
+                case protocol.Working() if self.clock - started > self._limits.seconds:
+                    raise Stopped(Fault.SLOW)
+                case protocol.Working():
+                    pass
+                case protocol.Called(outcomes=None):
+                    return None
+                case protocol.Called(outcomes=list(got)) if len(got) == len(questions.inputs):
+                    if self._watchdog.disk_is_full():
+                        raise Stopped(Fault.DISK)
+                    return self._vetted(got)
+                case _:
+                    raise Stopped(Fault.CRASHED)
 
-    def restart(self) -> None:
-        self.close()
-        self._watchdog = None
+    def _send(self, request: protocol.Request) -> None:
+        self._watchdog.allow(self._limits.long_cell_seconds)  # in case it has stopped reading
+        with contextlib.suppress(OSError):  # it has ended, and the next reply will be missing
+            self._connection.requests.write(pickle.dumps(request))
+            self._connection.requests.flush()
 
-    def _start(self) -> Watchdog:
-        folder = tempfile.TemporaryDirectory(dir=self._temp, ignore_cleanup_errors=True)
-        scratch = Path(self.enter_context(folder))
-        if shutil.disk_usage(scratch).free < self._limits.disk_mb * MB:  # never a student's fault
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(scratch.parent))
-        here = _lay_out(scratch, self._data)
-        self._requests, self._replies = self.enter_context(self._launch(here))
-        if not (pid := self._replies.readline().strip()).isdigit():
-            raise CourseError(f"A process for the answers could not start. {pid.decode()}")
-        watchdog = Watchdog(int(pid), scratch, self._limits)
-        self.callback(watchdog.finish)
-        return watchdog
+    def _receive(self, seconds: float, interrupt_first: bool = False) -> protocol.Reply:
+        self._watchdog.allow(seconds, interrupt_first)
+        longest = int(self._limits.output_mb * MB)
+        line = self._connection.replies.readline(longest)
+        if len(line) >= longest:
+            raise Stopped(Fault.OUTPUT)
+        if not line.endswith(b"\n"):
+            was_killed = self._connection.was_killed_from_outside()
+            if was_killed and not self._watchdog.fault:
+                cause = "Something killed a student's process, perhaps for lack of memory."
+                raise MachineTrouble(cause)
+            raise Stopped(self._watchdog.fault or Fault.CRASHED)
+        self._watchdog.allow(None)
+        try:
+            return msgspec.convert(json.loads(line), protocol.Reply)
+        except (ValueError, RecursionError, msgspec.ValidationError) as error:
+            raise Stopped(Fault.CRASHED) from error
 
-    def _attempt(self, program: list[str], suite: Suite) -> tuple[int, Run]:
-        """How many statements had been started before the end, and the result."""
-        watchdog = self._watchdog = self._watchdog or self._start()
-        watchdog.allow(LOADING * self._limits.seconds)
-        reached = len(program)
-        with contextlib.suppress(OSError):
-            request = json.dumps([suite.name, program, suite.questions()]).encode()
-            self._requests.write(request + b"\n")
-            self._requests.flush()
-        for number in range(len(program) + 1):
-            if self._replies.readline(16) != b"%d\n" % number:
-                return reached, Run(fault=watchdog.reason or CRASHED)
-            reached = number
-        watchdog.allow(self._limits.seconds)
-        limit = int(self._limits.output_mb * MB)
-        line = self._replies.readline(limit)
-        if len(line) >= limit:
-            return reached, Run(fault="returned far more data than the exercise asks for")
-        if not (run := _understood(line, len(suite.cases))):
-            return reached, Run(fault=watchdog.reason or CRASHED)
-        if any(outcome.get("error") == "MemoryError" for outcome in run.outcomes):
-            return reached, Run(fault=OUT_OF_MEMORY)
-        return reached, Run(fault=TOO_MANY_FILES) if watchdog.disk_is_full() else run
+    def _vetted(self, outcomes: list[Outcome]) -> list[Outcome]:
+        """The outcomes, with their texts cut to length and made safe to store."""
+        if any(outcome.error == "MemoryError" for outcome in outcomes):
+            raise Stopped(Fault.MEMORY)
+        if not all(outcome.error or is_plain(outcome.value) for outcome in outcomes):
+            raise Stopped(Fault.CRASHED)
+        if any(outcome.unavailable for outcome in outcomes):
+            require_space(self._scratch, self._limits)
+        return [_shortened(outcome) for outcome in outcomes]
 
 
-def _understood(line: bytes, cases: int) -> Run | None:
-    def sound(outcome: Any) -> bool:
-        if not isinstance(outcome, dict) or ("value" in outcome) == ("error" in outcome):
-            return False
-        for key in outcome.keys() - {"value"}:
-            outcome[key] = printable(str(outcome[key])[:1000])
-        return is_plain(outcome.get("value"))
-
-    with contextlib.suppress(ValueError, RecursionError):
-        match json.loads(line):
-            case [list(outcomes), list(failures)] if len(outcomes) == cases:
-                if all(map(sound, outcomes + failures)):
-                    return Run(outcomes, "", [f for f in failures if "error" in f][:10])
-    return None
+def _shortened(outcome: Outcome) -> Outcome:
+    names = ("error", "message", "line", "function", "unavailable", "changed", "printed")
+    texts = {name: getattr(outcome, name) for name in names if getattr(outcome, name)}
+    safe = {name: printable(text[:LONGEST_TEXT]) for name, text in texts.items()}
+    return msgspec.structs.replace(outcome, **safe)
 
 
-def _lay_out(scratch: Path, data: Path) -> Path:
-    """A course in miniature, so that the paths that notebooks use lead to the data."""
-    here = scratch / "exercises" / "unit"
-    here.mkdir(parents=True)
-    (scratch / "lessons").mkdir()
-    if os.name == "nt":  # where making a link is a privilege
-        shutil.copytree(data, scratch / "data")
-    else:
-        for folder in (scratch, here.parent, here):
-            (folder / "data").symlink_to(data)
-    return here
-
-
-def environment() -> dict[str, str]:
-    """All that a student's process is told. None of the user's own settings are in it."""
-    import matplotlib
-
-    threads = ("OMP", "OPENBLAS", "MKL", "NUMEXPR", "VECLIB_MAXIMUM")
-    needed = {"SYSTEMROOT", "OPENBLAS_CORETYPE"} | ({"PATH"} if os.name == "nt" else set())
-    return {
-        **{f"{library}_NUM_THREADS": "1" for library in threads},
-        **{name: os.environ[name] for name in needed & os.environ.keys()},
-        "JOBLIB_MULTIPROCESSING": "0",
-        "MPLBACKEND": "Agg",
-        "MPLCONFIGDIR": matplotlib.get_cachedir(),  # or it would list the fonts afresh
-        "PYTHONHASHSEED": "0",  # sets have the same order every time
-        "PYTHONUSERBASE": site.getuserbase(),
-        "PYTHONUTF8": "1",
+def _require_room(worker: psutil.Process, limits: Limits) -> None:
+    """A `ulimit` that the grader runs under must not be tighter than the students' limits."""
+    if not psutil.LINUX:
+        return
+    memory, ours = worker.memory_info(), psutil.Process()
+    needs = {
+        "-v": (psutil.RLIMIT_AS, memory.vms + limits.memory_mb * MB),
+        "-d": (psutil.RLIMIT_DATA, memory.data + limits.memory_mb * MB),
+        "-f": (psutil.RLIMIT_FSIZE, limits.disk_mb * MB),
+        "-t": (psutil.RLIMIT_CPU, limits.process_seconds),
     }
-
-
-@contextlib.contextmanager
-def plain_process(here: Path) -> Iterator[Pipes]:
-    """A fresh, unconfined Python, on any system."""
-    home = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), str(here))
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", f"{__package__}.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        cwd=here,
-        env=environment() | home,
-    )
-    assert process.stdin and process.stdout
-    with contextlib.suppress(BrokenPipeError), process:
-        yield process.stdin, process.stdout
+    for option, (resource, needed) in needs.items():
+        allowed = ours.rlimit(resource)[0]
+        if allowed != psutil.RLIM_INFINITY and allowed < needed:
+            raise MachineTrouble(
+                f"`ulimit {option}` leaves an answer less than c.Limits allows it."
+            )

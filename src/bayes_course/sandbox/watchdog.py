@@ -1,7 +1,8 @@
-"""Ends a student's process when it passes a limit."""
+"""A thread that watches a worker, and stops it when it passes a limit."""
 
 import contextlib
 import os
+import signal
 import threading
 import time
 from pathlib import Path
@@ -9,62 +10,82 @@ from pathlib import Path
 import psutil
 
 from ..files import MB
-from .limits import Limits
+from .limits import Fault, Limits
 
-TICK = 0.05
-OUT_OF_MEMORY = "ran out of memory: look for a list that never stops growing"
-TOO_MANY_FILES = "wrote too much to disk"
+TICK = 0.05  # seconds between one look and the next
+GRACE = 1.0  # seconds for an interrupted cell to end, before its process is killed
 
 
 class Watchdog(threading.Thread):
-    """Time is processor time plus time seen asleep, so a busy machine uses none of it up."""
+    """Its clock is processor time plus time seen asleep, so a busy machine uses none of it up."""
 
-    def __init__(self, pid: int, scratch: Path, limits: Limits) -> None:
+    def __init__(self, process: psutil.Process, scratch: Path, limits: Limits) -> None:
         super().__init__(daemon=True)
-        self.process, self.scratch, self.limits = psutil.Process(pid), scratch, limits
-        self.reason = ""
+        self.process, self.scratch, self.limits = process, scratch, limits
+        self.fault: Fault | None = None  # why it killed the process, if it did
+        self.clock = 0.0
+        self._asleep = 0.0
+        self._deadline: float | None = None  # None while the worker waits for us
+        self._interrupt_first = False
+        self._lock = threading.Lock()
         self._finished = threading.Event()
-        self._memory = self.process.memory_info().rss
-        self.allow(limits.seconds)
+        self._memory_at_start = process.memory_info().rss
         self.start()
 
-    def allow(self, seconds: float) -> None:
-        self._asleep = 0.0
-        with contextlib.suppress(psutil.Error):
-            self._deadline = sum(self.process.cpu_times()[:2]) + seconds
-        # Windows never reports a process as asleep.
-        self._last_resort = time.monotonic() + (4 * seconds if psutil.WINDOWS else 3600)
-
-    def run(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            while not self.reason and not self._finished.wait(TICK):
-                self.reason = self._excess()
-        self._kill()
+    def allow(self, seconds: float | None, interrupt_first: bool = False) -> None:
+        """Give the worker this long from now. None stops the clock."""
+        with self._lock:
+            self._deadline = None if seconds is None else self.clock + seconds + TICK
+            self._interrupt_first = interrupt_first and not psutil.WINDOWS
 
     def finish(self) -> None:
+        """Kill the process, and wait for this thread to end."""
         self._finished.set()
         self.join()
 
-    def _kill(self) -> None:
+    def run(self) -> None:
         with contextlib.suppress(psutil.Error):
-            others = [] if self.limits.confined else self.process.children(recursive=True)
-            for process in [self.process, *others]:
+            last_look = time.monotonic()
+            while not self.fault and not self._finished.wait(TICK):
+                self._advance_clock(time.monotonic() - last_look)
+                last_look = time.monotonic()
+                self.fault = self._out_of_time() or self._excess()
+        with contextlib.suppress(psutil.Error):
+            children = [] if self.limits.confined else self.process.children(recursive=True)
+            for process in [self.process, *children]:
                 process.kill()
 
-    def _excess(self) -> str:
-        process, limits = self.process, self.limits
-        if process.status() not in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP):
+    def _advance_clock(self, elapsed: float) -> None:
+        if psutil.WINDOWS:  # which never reports a process as asleep
+            self.clock += elapsed / 2
+            return
+        is_awake = self.process.status() in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+        if not is_awake and self._deadline is not None:
             self._asleep += TICK
-        spent = sum(process.cpu_times()[:2]) + self._asleep
-        if spent > self._deadline or time.monotonic() > self._last_resort:
-            return f"did not finish in {limits.seconds:g} seconds: look for a loop that never ends"
-        if process.memory_info().rss - self._memory > limits.memory_mb * MB:
-            return OUT_OF_MEMORY
-        if process.num_threads() > limits.threads:
-            return "started too many threads"
-        return TOO_MANY_FILES if self.disk_is_full() else ""
+        times = self.process.cpu_times()
+        self.clock = times.user + times.system + self._asleep
+
+    def _out_of_time(self) -> Fault | None:
+        with self._lock:
+            if self.clock > self.limits.process_seconds:
+                return Fault.SLOW
+            if self._deadline is None or self.clock <= self._deadline:
+                return None
+            if not self._interrupt_first:
+                return Fault.HUNG
+            self.process.send_signal(signal.SIGINT)
+            self._deadline, self._interrupt_first = self.clock + GRACE, False
+            return None
+
+    def _excess(self) -> Fault | None:
+        if self.process.memory_info().rss - self._memory_at_start > self.limits.memory_mb * MB:
+            return Fault.MEMORY
+        if self.process.num_threads() > self.limits.threads:
+            return Fault.THREADS
+        return Fault.DISK if self.disk_is_full() else None
 
     def disk_is_full(self) -> bool:
+        """Whether the scratch folder is past its limits, or hides what is in it."""
         unreadable: list[OSError] = []
         count = size = 0
         for folder, folders, files in os.walk(self.scratch, onerror=unreadable.append):
@@ -81,6 +102,7 @@ class Watchdog(threading.Thread):
 
 
 def _stat(path: str, follow: bool) -> tuple[int, int]:
+    """A file's size, and how many names it has."""
     try:
         info = os.stat(path, follow_symlinks=follow)
     except OSError:

@@ -6,57 +6,30 @@ import random
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..checking.authoring import source_of
 from ..notebooks.reading import without_markers
 from ..notebooks.slicing import Code
 from ..publishing import steps
 from ..publishing.units import Unit
+from . import habits
+from .habits import Json
 
 RIGHT, BLANK = "right", "blank"
-_FIRST = [
-    "Ada",
-    "Bo",
-    "Chidi",
-    "Dara",
-    "Emil",
-    "Fen",
-    "Gita",
-    "Hugo",
-    "Inès",
-    "Jun",
-    "Kai",
-    "Lale",
-    "Mateo",
-    "Noor",
-    "Olu",
-    "Pia",
-]
-_LAST = [
-    "Alder",
-    "Birch",
-    "Cedar",
-    "Elm",
-    "Fir",
-    "Hazel",
-    "Larch",
-    "Maple",
-    "Oak",
-    "Pine",
-    "Rowan",
-    "Willow",
-]
+_FIRST_NAMES = "Ada Bo Chidi Dara Emil Fen Gita Hugo Inès Jun Kai Lale Mateo Noor Olu Pia"
+_LAST_NAMES = "Alder Birch Cedar Elm Fir Hazel Larch Maple Oak Pine Rowan Willow"
 
 
 @dataclass(frozen=True)
 class Student:
     name: str
     plan: dict[str, str]  # for each exercise: RIGHT, BLANK, or the name of a known mistake
-    writes: bool = True
+    writes: bool = True  # an answer to the written question
 
 
 class Simulator:
+    """Makes students for one unit, and their notebooks."""
+
     def __init__(self, unit: Unit) -> None:
         self.unit = unit
         self.blank = json.loads(json.dumps(steps.run(steps.HANDOUT, unit)[0]))
@@ -64,43 +37,58 @@ class Simulator:
 
     def students(self, count: int, seed: int = 0) -> list[Student]:
         """One who is right, one who is blank, and others who mostly make the early mistakes."""
-        rng, exercises = random.Random(seed), self.unit.exercises
-        names = [f"{first} {last}" for first in _FIRST for last in _LAST]
+        rng = random.Random(seed)
+        names = [
+            f"{first} {last}" for first in _FIRST_NAMES.split() for last in _LAST_NAMES.split()
+        ]
         rng.shuffle(names)
         students = []
-        for n in range(count):
-            skill = rng.betavariate(4, 1.6)
-            plan = {}
-            for name, exercise in exercises.items():
-                slips = [mistake.name for mistake in exercise.mistakes]
-                weights = [1 / (rank + 1) ** 2 for rank in range(len(slips))]
-                wrong = rng.choices([*slips, BLANK], [*weights, 0.3])[0]
-                plan[name] = (
-                    (RIGHT, BLANK)[n] if n < 2 else RIGHT if rng.random() < skill else wrong
-                )
-            suffix = f" {n // len(names) + 1}" * (n >= len(names))
-            students.append(Student(names[n % len(names)] + suffix, plan, n != 1))
+        for number in range(count):
+            repeat, place = divmod(number, len(names))
+            name = f"{names[place]} {repeat + 1}" if repeat else names[place]
+            plan = self._plan(rng)
+            if number < 2:
+                plan = dict.fromkeys(plan, (RIGHT, BLANK)[number])
+            students.append(Student(name, plan, writes=number != 1))
         return students
 
-    def notebook(self, student: Student) -> dict[str, Any]:
-        nb = copy.deepcopy(self.blank)
-        for cell in nb["cells"]:
+    def _plan(self, rng: random.Random) -> dict[str, str]:
+        skill, plan = rng.betavariate(4, 1.6), {}
+        for name, exercise in self.unit.exercises.items():
+            mistakes = [mistake.name for mistake in exercise.mistakes]
+            weights = [1 / (rank + 1) ** 2 for rank in range(len(mistakes))]
+            wrong = rng.choices([*mistakes, BLANK], [*weights, 0.3])[0]
+            plan[name] = RIGHT if rng.random() < skill else wrong
+        return plan
+
+    def notebook(self, student: Student, alone: bool = True) -> Json:
+        """The handout with its answers filled in. If `alone`, no answer calls another."""
+        alone = alone and set(student.plan.values()) != {RIGHT}
+        notebook = copy.deepcopy(self.blank)
+        for cell in notebook["cells"]:
             label = cell["metadata"].get("nbgrader", {})
             if not label.get("solution"):
                 continue
             if cell["cell_type"] == "markdown" and student.writes:
                 cell["source"] = f"This is the made-up answer of {student.name}."
             elif (plan := student.plan.get(label["grade_id"], BLANK)) != BLANK:
-                everything_right = set(student.plan.values()) == {RIGHT}
-                cell["source"] = self.code(label["grade_id"], plan, not everything_right)
-                cell["source"] += f"\n# by {student.name}"
-        return nb
+                cell["source"] = f"{self.code(label['grade_id'], plan, alone)}\n# by {student.name}"
+        return notebook
 
     def write(self, student: Student, folder: Path) -> Path:
+        """Hand in a notebook as it would really be saved, with scratch work and outputs."""
+        notebook, rng = self.notebook(student, alone=False), random.Random(student.name)
+        habits.add_scratch_work(notebook, rng)
+        habits.add_outputs(notebook, self._passing(student), rng)
         path = folder / student.name / f"{self.unit.name}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(self.notebook(student)), encoding="utf-8")
+        path.write_text(json.dumps(notebook), encoding="utf-8")
         return path
+
+    def _passing(self, student: Student) -> set[str]:
+        """The exercises that are right, and that call none that is wrong."""
+        faulty = {name for name, plan in student.plan.items() if plan != RIGHT}
+        return {n for n in student.plan if self.unit.code.slice(n).functions.isdisjoint(faulty)}
 
     def code(self, name: str, plan: str, alone: bool = True) -> str:
         """An answer. If `alone`, it leans on none of the student's other answers."""
@@ -111,7 +99,7 @@ class Simulator:
         return self._code[name, plan]
 
     def _solution(self, name: str) -> str:
-        definition = self.unit.code.answer(name).definition
+        definition = self.unit.code.slice(name).definition
         assert definition
         return without_markers(definition.source).rstrip()
 
@@ -132,4 +120,4 @@ class Simulator:
         rename = re.compile(rf"(?<![\w.\"'])({'|'.join(own) or '$^'})\b(?![\"'])")
         helpers, answer = (rename.sub(r"\1_", names.sub(r"my_\1", t)) for t in (helpers, answer))
         answer = answer.replace(f"def my_{name}(", f"def {name}(", 1)
-        return "\n\n".join(Code([helpers, *copies, answer]).answer(name).program)
+        return "\n\n".join(Code([helpers, *copies, answer]).slice(name).program)

@@ -7,7 +7,7 @@ from pathlib import Path
 from .. import course, files
 from ..course import CourseError
 from ..notebooks import reading
-from .check import say
+from .telling import say
 
 ARCHIVE = "my-work.zip"
 

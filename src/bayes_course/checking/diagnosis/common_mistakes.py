@@ -58,22 +58,24 @@ _ERRORS = {
 }
 
 
-def slip(example: Outcome, failures: list[tuple[Outcome, Any]]) -> tuple[str, str]:
-    """The name of the slip and the advice for it, or two empty strings."""
-    if "error" in example:
-        return _ERRORS.get(example["error"], ("", ""))
-    if example["value"] is None and "printed" in example:
+def common_mistake(example: Outcome, failures: list[tuple[Outcome, Any]]) -> tuple[str, str]:
+    """The mistake's name and advice, or two empty strings. `failures` pair got with expected."""
+    if example.error:
+        return _ERRORS.get(example.error, ("", ""))
+    if example.value is None and example.printed:
         advice = "`print` shows a value but doesn't hand it back. End your function with `return`."
         return "printing instead of returning", advice
-    if example["value"] is None:
+    if example.value is None:
         return "nothing returned", "Your function returned None. Does every path end in `return`?"
-    if "changed" in example:
+    if example.changed:
         advice = (
             "Your function changes one of its arguments, and the caller's copy changes with it. "
             "Work on a copy, or build something new."
         )
         return "changing the caller's data", advice
-    for name, close, advice in _NUMBERS * (len(failures) > 1):  # once could be a coincidence
-        if all("value" in o and difference(o["value"], w, close) is None for o, w in failures):
+    if len(failures) < 2 or any(got.error for got, _ in failures):  # once could be a coincidence
+        return "", ""
+    for name, close, advice in _NUMBERS:
+        if all(difference(got.value, want, close) is None for got, want in failures):
             return name, advice
     return "", ""

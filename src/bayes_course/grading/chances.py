@@ -1,0 +1,173 @@
+"""Give each answer its chances, and gather the evidence from which its mark is decided.
+
+1. The notebook from the top, judging each answer at its checks and at the end.
+2. The cells in the order in which they were last run.
+3. The answer with only what it needs, and no scratch work.
+4. With right functions in place of the student's faulty earlier exercises.
+5. With more time for the cells that were cut short.
+
+An answer leaves as soon as it is right. A worker that has seen a private case or a solution gives
+only marks. Whatever is quoted to a student comes from one that has seen neither.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from ..checking.cases import Outcome
+from ..notebooks.slicing import Slice
+from ..notebooks.statements import ANY_NAME
+from ..sandbox.limits import Fault
+from ..sandbox.runner import CellHistory, Runner
+from .answer_key import AnswerKey
+from .scripts import Scripts
+from .trials import Trial, Trials
+
+MOST_FAULTS = 3  # of one exercise in whole-notebook runs, since each may take the whole time limit
+LAST_PATIENCE = 2  # a case gets twice the limit, once, before it is taken never to end
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All that was found out about one answer."""
+
+    related: Slice  # the code that bears on it
+    first: Trial  # on the private cases, in the notebook as it stands
+    best: Trial  # on the private cases, with the student's own code alone
+    helped: Trial | None  # the best with stand-ins
+    public: Trial | None  # `best` again on the public cases, in a worker that may be quoted
+    failed_statements: dict[str, Outcome]  # that it needs; these may be quoted too
+    faults: list[Fault]  # in any trial
+
+
+@dataclass(frozen=True)
+class NotebookEvidence:
+    answers: dict[str, Evidence]
+    failed_cells: dict[str, Outcome]  # by source, from the top down; never to be quoted
+    ran_out_of_time: bool
+
+
+class Chances:
+    def __init__(
+        self, key: AnswerKey, scripts: Scripts, exercises: list[str], files: Mapping[str, bytes]
+    ) -> None:
+        self._key, self._scripts, self._exercises, self._files = key, scripts, exercises, files
+        self._related = {name: scripts.code.related(name) for name in exercises}
+        self._own, self._helped = Trials(key.private), Trials(key.private)
+        self._sliced_public = {name: Trials(key.public) for name in exercises}
+        self._replayed_public = Trials(key.public)
+        self._history = CellHistory()
+
+    def give(self) -> NotebookEvidence:
+        with self._key.sandbox.runner(self._files, self._history) as runner:
+            failed_cells = self._run_whole(runner)
+        with self._key.sandbox.runner(self._files) as runner:
+            dependent = [name for name in self._failing() if self._faulty_helpers(name)]
+            self._run_slices(runner, [name for name in self._failing() if name not in dependent])
+            for name in dependent:  # in the course's order, so none meets its own solution
+                self._run_with_stand_ins(runner, name)
+            runner.restart()
+            self._run_slices(runner, [name for name in self._failing() if name in dependent])
+        with self._key.sandbox.runner(self._files, self._history) as runner:
+            self._run_patiently(runner)
+            runner.restart()
+            self._replay_in_public(runner)
+        answers = {name: self._evidence(name) for name in self._exercises}
+        return NotebookEvidence(answers, failed_cells, self._history.ran_out_of_time)
+
+    def _failing(self) -> list[str]:
+        """The answers that may be in the notebook, and that have not earned full marks."""
+        return [
+            name
+            for name in self._exercises
+            if not (self._own.is_right(name) or self._helped.is_right(name))
+            and (self._related[name].is_attempted or self._has_unknown_names())
+        ]
+
+    def _has_unknown_names(self) -> bool:
+        return any(ANY_NAME in statement.imports for statement in self._scripts.code.statements)
+
+    def _versions(self, name: str) -> int:
+        return sum(name in statement.binds for statement in self._related[name].statements)
+
+    def _run_whole(self, runner: Runner) -> dict[str, Outcome]:
+        """Returns the errors of the cells that failed, from the top down."""
+        # A function that has hung once would only hang again, unless there is another version.
+        most = {name: min(max(1, self._versions(name)), MOST_FAULTS) for name in self._exercises}
+        self._own.run(runner, self._scripts.top_down, self._exercises, most_faults=most)
+        failed_cells = dict(self._own.cell_failures)
+        if self._failing() and self._scripts.as_last_run:
+            self._own.run(runner, self._scripts.as_last_run, self._failing(), most_faults=most)
+        return failed_cells
+
+    def _run_slices(self, runner: Runner, names: list[str]) -> None:
+        """Public cases come first. Later answers do too, since earlier ones may have upset them."""
+        slices = {name: self._scripts.without_scratch(name) for name in reversed(names)}
+        for name, scripts in slices.items():
+            self._sliced_public[name].run(runner, scripts[0], [name], LAST_PATIENCE)
+        for name, scripts in slices.items():
+            public = self._sliced_public[name].best[name]
+            if public.merit > self._own.best[name].merit:
+                runner.restart()  # it may be about to earn marks, so nothing else must disturb it
+            for script in scripts[1:] if public.response.fault else scripts:
+                self._own.run(runner, script, [name])
+
+    def _faulty_helpers(self, name: str) -> list[str]:
+        """The earlier exercises that an answer may call, and of which some version is wrong."""
+        used = {used for statement in self._related[name].statements for used in statement.uses}
+        return [
+            earlier
+            for earlier in self._exercises[: self._exercises.index(name)]
+            if earlier in used
+            and earlier in self._key.solutions
+            and (not self._own.is_right(earlier) or self._versions(earlier) > 1)
+        ]
+
+    def _run_with_stand_ins(self, runner: Runner, name: str) -> None:
+        stand_ins = {helper: self._key.solutions[helper] for helper in self._faulty_helpers(name)}
+        whole = [self._scripts.top_down, self._scripts.as_last_run]
+        for script in [*self._scripts.without_scratch(name), *filter(None, whole)]:
+            if stand_ins:
+                helped = replace(script, stand_ins=stand_ins)
+                self._helped.run(runner, helped, [name], most_faults={name: 1})
+
+    def _run_patiently(self, runner: Runner) -> None:
+        """An answer that raises no error and reads no variable didn't need a cell cut short."""
+        limits = self._key.sandbox.limits
+        if limits.cell_seconds not in self._history.stopped_at.values():
+            return
+        names = [
+            name
+            for name in self._failing()
+            if self._own.best[name].has_errors
+            or any(statement.assigns for statement in self._related[name].statements)
+        ]
+        script = replace(self._scripts.top_down, is_patient=True)
+        self._own.run(runner, script, names, most_faults=dict.fromkeys(self._exercises, 1))
+
+    def _replay_in_public(self, runner: Runner) -> None:
+        """Find what `check` would say, where the slice did not behave as the best trial did."""
+        names = [name for name in self._exercises if self._needs_replay(name)]
+        for script in [self._own.best[name].script for name in names]:
+            theirs = [name for name in names if self._own.best[name].script is script]
+            untried = [name for name in theirs if name not in self._replayed_public.best]
+            self._replayed_public.run(runner, script, untried, most_faults=dict.fromkeys(names, 1))
+
+    def _needs_replay(self, name: str) -> bool:
+        best = self._own.best[name]
+        if best.is_right or self._helped.is_right(name) or best.response.fault or best.is_blank:
+            return False
+        sliced = self._sliced_public[name].best.get(name)
+        return not (sliced and self._own.did_as_the_best(name, sliced.script))
+
+    def _evidence(self, name: str) -> Evidence:
+        sliced, best = self._sliced_public[name], self._own.best[name]
+        public = self._replayed_public.best.get(name) or sliced.best.get(name)
+        return Evidence(
+            related=self._related[name],
+            first=self._own.first[name],
+            best=best,
+            helped=self._helped.best.get(name),
+            public=public,
+            failed_statements=sliced.cell_failures,
+            faults=[*self._own.faults[name], *sliced.faults[name], *self._helped.faults[name]],
+        )

@@ -1,0 +1,43 @@
+"""Whether a notebook's saved outputs say that an answer, as it now stands, passed its check."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from .reading import Cell, Notebook
+from .saved_checks import SavedCheck, fingerprints
+from .statements import read_cell
+
+
+def passed_its_check(
+    notebook: Notebook, exercise: str, cases: str, modules: Iterable[str] = ()
+) -> bool:
+    """True if a saved check says Correct, and neither the code nor the cases are known to differ.
+
+    `cases` is the fingerprint of the public cases, and `modules` the text of the student's own.
+    """
+    for cell in notebook.cells:
+        for saved in cell.passed:
+            if saved.exercise != exercise or saved.cases not in ("", cases):
+                continue
+            if saved.functions and not _was_edited(saved, [*notebook.code(), *modules]):
+                return True
+            if not saved.functions and not _was_run_since(cell, exercise, notebook):
+                return True
+    return False
+
+
+def _was_edited(saved: SavedCheck, sources: list[str]) -> bool:
+    """A function that is gone altogether was not edited: it may have lived on in the kernel."""
+    versions = defaultdict(set)
+    for statement in (s for source in sources for s in read_cell(source) if s.defines):
+        broken = [(name, "") for name in statement.defines]
+        for name, fingerprint in broken if statement.error else fingerprints(statement.source):
+            versions[name].add(fingerprint)
+    return any(
+        name in versions and old not in versions[name] for name, old in saved.functions.items()
+    )
+
+
+def _was_run_since(check: Cell, exercise: str, notebook: Notebook) -> bool:
+    later = [cell for cell in notebook.cells if cell.execution_count > check.execution_count > 0]
+    return any(exercise in s.defines for cell in later for s in read_cell(cell.source))
