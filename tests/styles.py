@@ -103,7 +103,7 @@ STYLES = {
         if_("options_N.on"),
     ],
     "default argument": [
-        "ready_N = True\ndef NAME(*args, ready=ready_N):\n    return CORE(*args) if ready else None",
+        "ready_N = True\ndef NAME(*args, on=ready_N):\n    return CORE(*args) if on else None",
         "del ready_N",
     ],
     "last result": ["6 * 7", "answer_N = _", if_("answer_N == 42")],

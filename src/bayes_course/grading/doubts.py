@@ -34,11 +34,12 @@ def _unavailable(evidence: Evidence, notebook: NotebookEvidence) -> str:
     for outcome in outcomes:
         if outcome.unavailable:
             return f"{outcome.unavailable}, in `{outcome.line}`"
-    lacking = [cell for cell, failure in notebook.failed_cells.items() if failure.unavailable]
+    # A slice may lack a file only because it leaves out the cell that writes it.
+    in_failed_cells = {s.source for cell in notebook.failed_cells for s in read_cell(cell)}
     for statement, failure in evidence.failed_statements.items():
-        # A slice may lack a file only because it leaves out the cell that writes it.
-        if failure.unavailable and (lacking or evidence.best.script.is_slice):
+        if failure.unavailable and statement in in_failed_cells:
             return f"{failure.unavailable}, in `{first_line(statement)}`"
+    lacking = [cell for cell, failure in notebook.failed_cells.items() if failure.unavailable]
     imported = {name for statement in evidence.related.statements for name in statement.imports}
     for name in filter(None, map(_undefined_name, outcomes)):
         if name in imported or any(name in s.binds for cell in lacking for s in read_cell(cell)):

@@ -101,8 +101,12 @@ class Trials:
     def _keep(self, exercise: str, trial: Trial) -> None:
         self.first.setdefault(exercise, trial)
         best = self.best.setdefault(exercise, trial)
-        is_later_version = trial.script == best.script and trial.merit == best.merit
-        if trial.merit > best.merit or is_later_version:
+        is_later_check = trial.is_at_check and trial.script is best.script
+        if (
+            trial is best
+            or trial.merit > best.merit
+            or (is_later_check and trial.merit == best.merit)
+        ):
             self.best[exercise], self._alike[exercise] = trial, [trial.script]
 
 
