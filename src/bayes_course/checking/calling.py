@@ -5,6 +5,7 @@ import inspect
 import io
 import json
 import linecache
+import pickle
 import random
 import sys
 import traceback
@@ -16,7 +17,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from .cases import Outcome, Questions
-from .values import pack, plain, unpack
+from .values import pack, plain
 
 PRINTED_KEPT = 600
 
@@ -54,9 +55,9 @@ def call_all(
 
 
 def _call(
-    function: Callable[..., Any], inputs: dict[str, Any], parameters: list[str], observe: Any
+    function: Callable[..., Any], inputs: dict[str, bytes], parameters: list[str], observe: Any
 ) -> Outcome:
-    arguments = {name: unpack(inputs[name]) for name in parameters if name in inputs}
+    arguments = {name: pickle.loads(inputs[name]) for name in parameters if name in inputs}
     random.seed(0)
     np.random.seed(0)
     printed = Printed()
@@ -64,7 +65,9 @@ def _call(
         try:
             result = function(*arguments.values())
             if observe and result is not None:
-                result = observe(result, {name: unpack(item) for name, item in inputs.items()})
+                result = observe(
+                    result, {name: pickle.loads(item) for name, item in inputs.items()}
+                )
             outcome = Outcome(plain(result))
         except (Exception, SystemExit) as error:
             outcome = failure(error, function)
@@ -72,11 +75,13 @@ def _call(
     return replace(outcome, printed=printed.getvalue(), changed=changed[-1] if changed else "")
 
 
-def _altered(argument: Any, packed: Any) -> bool:
+def _altered(argument: Any, original: bytes) -> bool:
     try:
-        after = pack(argument)
-        return after != packed and json.dumps(after) != json.dumps(packed)  # NaN != NaN
-    except TypeError:
+        if pickle.dumps(argument) == original:
+            return False
+        # Equal values may be pickled differently. As JSON, NaN equals NaN.
+        return json.dumps(pack(argument)) != json.dumps(pack(pickle.loads(original)))
+    except Exception:  # it now holds something that no case could
         return True
 
 

@@ -1,7 +1,8 @@
 """An exercise's generated cases and their expected answers, as stored in checks/NAME.json."""
 
 import json
-from dataclasses import dataclass
+import pickle
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import msgspec
 from .. import course
 from ..files import digest
 from .comparing import Close, difference, within
+from .values import unpack
 
 SECONDS = 5  # the grader's time for all the cases of one exercise, unless the class sets another
 SECONDS_FILE = "seconds.txt"  # in checks/, if it does
@@ -58,7 +60,12 @@ class Questions:
 
     parameters: list[str]
     observer: str
-    inputs: list[dict[str, Any]]
+    inputs: list[dict[str, bytes]]  # pickled, which is the quickest way to a fresh copy
+
+    @classmethod
+    def of(cls, parameters: list[str], observer: str, packed: list[dict[str, Any]]) -> "Questions":
+        inputs = [{name: pickle.dumps(unpack(v)) for name, v in case.items()} for case in packed]
+        return cls(parameters, observer, inputs)
 
 
 @dataclass(frozen=True)
@@ -100,8 +107,13 @@ class Suite:
 
     def questions(self, numbers: list[int] | None = None) -> Questions:
         """The inputs of the cases with these numbers, or of all of them."""
-        cases = self.cases if numbers is None else [self.cases[number] for number in numbers]
-        return Questions(self.parameters, self.observer, [case.inputs for case in cases])
+        if numbers is None:
+            return self._questions
+        return replace(self._questions, inputs=[self._questions.inputs[n] for n in numbers])
+
+    @cached_property
+    def _questions(self) -> Questions:
+        return Questions.of(self.parameters, self.observer, [case.inputs for case in self.cases])
 
 
 def public(name: str) -> Suite | None:

@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import json
+import pickle
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from .cases import Case, Mistake, Outcome, Questions, Suite
 from .diagnosis.diagnosing import diagnose
 from .judging import judge
 from .states import State
-from .values import pack, unpack
+from .values import pack
 
 PUBLIC_SEED = 0
 ATTEMPTS = 40  # at a whole suite
@@ -90,7 +91,7 @@ class CaseMaker:
     def _suite(self, draw: Draw) -> Suite:
         """Record what the solution, and each known mistake, does with these inputs."""
         exercise, parameters = self.exercise, list(inspect.signature(self.solution).parameters)
-        questions = Questions(parameters, exercise.observer, [inputs for _, inputs in draw])
+        questions = Questions.of(parameters, exercise.observer, [inputs for _, inputs in draw])
         cases = []
         for (group, inputs), outcome in zip(draw, call_all(self.solution, questions), strict=True):
             if outcome.error or outcome.changed or '{"other":' in json.dumps(outcome.value):
@@ -135,7 +136,7 @@ class CaseMaker:
 def _recorded(known: KnownMistake, questions: Questions) -> Mistake:
     """Students get this, so it holds none of the mistake's code, which may show the solution."""
     if callable(known.advice):
-        cases = [{name: unpack(item) for name, item in case.items()} for case in questions.inputs]
+        cases = [{name: pickle.loads(v) for name, v in case.items()} for case in questions.inputs]
         advice = [known.advice(case) for case in cases]
     else:
         advice = [known.advice]

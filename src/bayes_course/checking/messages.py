@@ -1,9 +1,9 @@
 """A verdict in words, the same in the notebook and in the feedback."""
 
+import json
 import textwrap
 from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from functools import cache, lru_cache
 
 import jinja2
 import numpy as np
@@ -91,7 +91,7 @@ def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], cause: str 
 
 def _example(suite: Suite, case: Case, outcome: Outcome) -> list[tuple[str, str]]:
     """A case's inputs, what the answer did with them, and what was expected."""
-    rows = [(label, _shown(unpack(item))) for label, item in case.inputs.items()]
+    rows = [(label, _shown(json.dumps(item))) for label, item in case.inputs.items()]
     if outcome.error:
         rows.append(("Error", f"{outcome.error}: {outcome.message}"))
     else:
@@ -114,7 +114,9 @@ def _blame(cause: str) -> str:
     )
 
 
-def _shown(value: Any) -> str:
+@lru_cache(maxsize=512)  # a class is shown the same few cases, and pandas is slow to print them
+def _shown(packed: str) -> str:
+    value = unpack(json.loads(packed))
     if isinstance(value, pd.DataFrame | pd.Series):
         return _cut(value.to_string(max_rows=14))
     with np.printoptions(precision=6, suppress=True, threshold=60):

@@ -33,6 +33,9 @@ class Commands(click.Group):
         # and again at exit, is a fifth of a short command's time.
         gc.set_threshold(100_000)
         ctx.call_on_close(gc.freeze)
+        # nbformat imports jsonschema, which spends half a second on this optional grammar of web
+        # addresses if it is installed. No notebook is checked against it.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         try:
             return super().invoke(ctx)
         except CourseError as error:

@@ -91,19 +91,26 @@ class Chances:
 
     def _run_whole(self, runner: Runner) -> dict[str, Outcome]:
         """Returns the errors of the cells that failed, from the top down."""
-        # A function that has hung once would only hang again, unless there is another version.
-        most = {name: min(max(1, self._versions(name)), MOST_FAULTS) for name in self._exercises}
-        self._own.run(runner, self._scripts.top_down, self._exercises, most_faults=most)
+        self._own.run(runner, self._scripts.top_down, self._exercises, self._order_cannot_help)
         failed_cells = dict(self._own.cell_failures)
         if self._failing() and self._scripts.as_last_run:
-            self._own.run(runner, self._scripts.as_last_run, self._failing(), most_faults=most)
+            script = self._scripts.as_last_run
+            self._own.run(runner, script, self._failing(), self._order_cannot_help)
         return failed_cells
+
+    def _order_cannot_help(self, name: str) -> bool:
+        """Whether running more of the notebook, or another order, would give the same again."""
+        # A function that has hung once would only hang again, unless there is another version.
+        if len(self._own.faults[name]) >= min(max(1, self._versions(name)), MOST_FAULTS):
+            return True
+        best = self._own.best[name]
+        return self._related[name].is_self_contained and not (best.is_blank or best.lacks_a_name)
 
     def _run_slices(self, runner: Runner, names: list[str]) -> None:
         """Public cases come first. Later answers do too, since earlier ones may have upset them."""
         slices = {name: self._scripts.without_scratch(name) for name in reversed(names)}
         for name, scripts in slices.items():
-            self._sliced_public[name].run(runner, scripts[0], [name], LAST_PATIENCE)
+            self._sliced_public[name].run(runner, scripts[0], [name], patience=LAST_PATIENCE)
         for name, scripts in slices.items():
             public = self._sliced_public[name].best[name]
             if public.merit > self._own.best[name].merit:
@@ -128,21 +135,12 @@ class Chances:
         for script in [*self._scripts.without_scratch(name), *filter(None, whole)]:
             if stand_ins:
                 helped = replace(script, stand_ins=stand_ins)
-                self._helped.run(runner, helped, [name], most_faults={name: 1})
+                self._helped.run(runner, helped, [name], self._helped.has_faulted)
 
     def _run_patiently(self, runner: Runner) -> None:
-        """An answer that raises no error and reads no variable didn't need a cell cut short."""
-        limits = self._key.sandbox.limits
-        if limits.cell_seconds not in self._history.stopped_at.values():
-            return
-        names = [
-            name
-            for name in self._failing()
-            if self._own.best[name].has_errors
-            or any(statement.assigns for statement in self._related[name].statements)
-        ]
-        script = replace(self._scripts.top_down, is_patient=True)
-        self._own.run(runner, script, names, most_faults=dict.fromkeys(self._exercises, 1))
+        if self._key.sandbox.limits.cell_seconds in self._history.stopped_at.values():
+            script = replace(self._scripts.top_down, is_patient=True)
+            self._own.run(runner, script, self._failing(), self._order_cannot_help)
 
     def _replay_in_public(self, runner: Runner) -> None:
         """Find what `check` would say, where the slice did not behave as the best trial did."""
@@ -150,7 +148,7 @@ class Chances:
         for script in [self._own.best[name].script for name in names]:
             theirs = [name for name in names if self._own.best[name].script is script]
             untried = [name for name in theirs if name not in self._replayed_public.best]
-            self._replayed_public.run(runner, script, untried, most_faults=dict.fromkeys(names, 1))
+            self._replayed_public.run(runner, script, untried, self._replayed_public.has_faulted)
 
     def _needs_replay(self, name: str) -> bool:
         best = self._own.best[name]

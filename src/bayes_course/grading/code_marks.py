@@ -68,7 +68,7 @@ def _with_an_example(
     diagnosis = diagnose(public, shown.response.outcomes, shown.verdict)
     paragraphs = list(message.paragraphs)
     for statement, failure in list(evidence.failed_statements.items())[:5]:
-        if shown.has_errors and shown.script.is_slice:
+        if shown.lacks_a_name and shown.script.is_slice:
             paragraphs.append(f"Before it, `{first_line(statement)}` failed: {failure.error}.")
     closing = _points_lost(trial, diagnosis.section)
     return replace(

@@ -79,6 +79,8 @@ class GivenCells:
 def names_mentioned(source: str) -> set[str]:
     """The global names that some code may read, by `eval`, `query` or a magic too."""
     names = set(re.findall(r"\w+", " ".join(_MAGIC_LINE.findall(source))))
+    own: set[str] = set()  # given a value here, before being read
     for statement in read_cell(source):
-        names |= statement.uses | statement.quotes
+        names |= (statement.uses | statement.quotes) - own
+        own.update(name for name in statement.assigns if statement.source.startswith(f"{name} ="))
     return names

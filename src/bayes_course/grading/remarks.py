@@ -1,5 +1,6 @@
 """What is worth telling the student and the instructor about a notebook, apart from its marks."""
 
+from collections import Counter
 from collections.abc import Iterator
 from difflib import get_close_matches
 
@@ -16,8 +17,11 @@ def damage(notebook: Notebook, handout: Notebook, exercises: list[str]) -> Itera
     if not notebook.unit:
         yield "The notebook's metadata was lost, so it was read by its content."
         return
-    present = [place for place in positions(notebook, handout) if place is not None]
-    if len(set(present)) < len(present):
+    ids = {label for cell in handout.cells for label in cell.labels}
+    texts = {cell.source for cell in handout.cells}
+    cells = zip(notebook.cells, positions(notebook, handout), strict=True)
+    ours = [place for cell, place in cells if cell.labels & ids or cell.source in texts]
+    if any(count > 1 for place, count in Counter(ours).items() if place is not None):
         yield "A cell was copied."
     if notebook.untouched == handout.untouched:  # otherwise our own wording has changed since
         code = "\n".join(notebook.code())

@@ -1,7 +1,7 @@
 """Try answers on their cases, in one script after another, and keep the best that each has done."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from ..checking.cases import Outcome, Suite
@@ -30,8 +30,8 @@ class Trial:
         return self.verdict.state == State.NOT_ATTEMPTED or not self.response.is_defined
 
     @property
-    def has_errors(self) -> bool:
-        return bool(self.response.fault) or any(o.error for o in self.response.outcomes)
+    def lacks_a_name(self) -> bool:
+        return any(outcome.error == "NameError" for outcome in self.response.outcomes)
 
     @property
     def merit(self) -> tuple[float, ...]:
@@ -63,15 +63,13 @@ class Trials:
         runner: Runner,
         script: Script,
         exercises: Sequence[str],
+        give_up: Callable[[str], bool] = lambda exercise: False,
         patience: float = 1,
-        most_faults: dict[str, int] | None = None,
     ) -> None:
-        """Try those of the `exercises` that are not right yet, and have faults to spare."""
+        """Try each of the `exercises` until it is right, or it is time to `give_up` on it."""
 
         def is_done(exercise: str) -> bool:
-            allowed = most_faults[exercise] if most_faults else None
-            is_spent = allowed is not None and len(self.faults[exercise]) >= allowed
-            return self.is_right(exercise) or is_spent
+            return exercise in self.best and (self.best[exercise].is_right or give_up(exercise))
 
         def examine(answer: Answer) -> bool:
             self._try(answer, script)
@@ -79,6 +77,9 @@ class Trials:
 
         wanted = [exercise for exercise in exercises if not is_done(exercise)]
         self.cell_failures |= runner.run(script, wanted, examine, patience)
+
+    def has_faulted(self, exercise: str) -> bool:
+        return bool(self.faults[exercise])
 
     def _try(self, answer: Answer, script: Script) -> None:
         exercise, suite = answer.exercise, self._suites[answer.exercise]

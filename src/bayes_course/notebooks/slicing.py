@@ -7,7 +7,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 from .statements import ANY_NAME, Statement, read_cell
 
@@ -24,6 +24,19 @@ class Slice:
     @property
     def functions(self) -> set[str]:
         return {name for statement in self.statements for name in statement.defines}
+
+    @cached_property
+    def is_self_contained(self) -> bool:
+        """Whether it is only imports and functions, one of each name, and reads no variable."""
+        bound = [name for statement in self.statements for name in statement.defines]
+        bound += {name for statement in self.statements for name in statement.imports}
+        if len(bound) > len(set(bound)) or ANY_NAME in bound:
+            return False
+        known = {*bound, *vars(builtins)}
+        return all(
+            (s.defines or s.imports) and not (s.assigns or s.changes) and s.uses <= known
+            for s in self.statements
+        )
 
     @property
     def is_attempted(self) -> bool:

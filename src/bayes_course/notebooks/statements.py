@@ -18,6 +18,7 @@ _METHODS_THAT_CHANGE = {
     *("append", "extend", "insert", "remove", "pop", "clear", "sort", "reverse"),
     *("add", "discard", "update", "setdefault", "fit"),
 }
+_LOOK_UP_NAMES = {"eval", "exec", "globals", "locals", "vars", "getattr"}
 _PYTHON_CELL_MAGIC = re.compile(r"\s*%%(time|timeit|capture|prun)\b")
 _RUN_MAGIC = re.compile(r"^%run[ \t](.*)$", re.M)
 _RUN_CALL = "get_ipython().run_line_magic('run', "
@@ -40,7 +41,7 @@ class Statement:
     calls: frozenset[str] = frozenset()
     dotted: frozenset[str] = frozenset()  # as `np` is in `np.log`
     declares_global: frozenset[str] = frozenset()
-    quotes: frozenset[str] = frozenset()  # the words in its strings, docstrings apart
+    quotes: frozenset[str] = frozenset()  # the names that `query` or `eval` may find in its strings
     parameters: tuple[str, ...] = ()  # if it is a function
     is_expression: bool = False
     is_stub: bool = False  # a function with nothing in it
@@ -104,7 +105,7 @@ def _describe(node: ast.stmt, source: str) -> Statement:
     if source.startswith(_RUN_CALL):
         imports.add(ANY_NAME)
     calls, dotted, declared = set[str](), set[str](), set[str]()
-    strings, docstrings, returns = set[str](), set[str](), False
+    strings, returns = set[str](), False
     for part in ast.walk(node):
         match part:
             case ast.Name():  # half of all nodes
@@ -115,12 +116,11 @@ def _describe(node: ast.stmt, source: str) -> Statement:
                 dotted.add(_base(part))
             case ast.Constant(value=str(text)):
                 strings.add(text)
-            case ast.Expr(value=ast.Constant(value=str(text))):
-                docstrings.add(text)
             case ast.Global(names=names):
                 declared.update(names)
             case ast.Return():
                 returns = True
+    name_in_string = r"\w+" if calls & _LOOK_UP_NAMES else r"@(\w+)"
     body = node.body if isinstance(node, ast.FunctionDef) else []
     arguments = node.args.args if isinstance(node, ast.FunctionDef) else []
     return Statement(
@@ -133,7 +133,7 @@ def _describe(node: ast.stmt, source: str) -> Statement:
         calls=frozenset(calls),
         dotted=frozenset(dotted),
         declares_global=frozenset(declared),
-        quotes=frozenset(re.findall(r"\w+", " ".join(strings - docstrings))),
+        quotes=frozenset(re.findall(name_in_string, " ".join(strings))),
         parameters=tuple(argument.arg for argument in arguments),
         is_expression=isinstance(node, ast.Expr),
         is_stub=bool(body) and all(map(_does_nothing, body)),

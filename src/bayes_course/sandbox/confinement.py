@@ -4,16 +4,18 @@ Landlock decides which files it can open, seccomp which system calls it can make
 resource limits how much it can take.
 """
 
+import ctypes
 import errno
 import fcntl
 import os
 import resource
+import struct
 import sys
+import tempfile
 import termios
 from collections.abc import Iterator
 from pathlib import Path
 
-import psutil
 import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock, get_abi_version
 
@@ -36,39 +38,61 @@ exit_group"""
 # Landlock doesn't cover a file's mode or dates. These do nothing, so that copying a file works.
 _IGNORED = "chmod fchmod fchmodat utime utimes utimensat"
 _CLONE_THREAD = 0x10000
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, _BPF_INSTRUCTION_BYTES = 22, 2, 8
 
 
 class Confinement:
-    """Prepared once in the warm process, and entered by each fork of it."""
+    """Prepared once in the fork server, and entered by each worker."""
 
     def __init__(self, data: Path, secrets: list[Path]) -> None:
         get_abi_version()  # raises if this kernel has no Landlock
         python = [Path(entry) for entry in sys.path if entry]
         python += [Path(sys.base_prefix, "lib"), Path(__file__).parents[1]]
         roots = {p.resolve() for p in [*python, *map(Path, _SYSTEM.split())] if p.exists()}
-        self.rules = [rule for root in [*roots, data] for rule in _around(root, secrets)]
-        self.filter = _system_calls()
-        Landlock(strict=False).abi_version  # noqa: B018  (looks for libc, once for all forks)
+        rules = [rule for root in [*roots, data] for rule in _around(root, secrets)]
+        self._filter = _CompiledFilter(_system_calls())
+        self._files = Landlock(strict=False)  # each worker adds to its own copy of this
+        self._files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
+        for path, access in rules:
+            self._files.add_path_rule(path, access=access)
 
-    def enter(self, scratch: Path, limits: Limits) -> None:
-        memory = psutil.Process().memory_info().data + limits.memory_mb * MB
+    def enter(self, scratch: Path, limits: Limits, in_use: int) -> None:
+        """`in_use` is the bytes of memory that the process has already."""
+        memory = in_use + limits.memory_mb * MB
         for kind, most in (
             (resource.RLIMIT_DATA, memory),
             (resource.RLIMIT_FSIZE, limits.disk_mb * MB),
             (resource.RLIMIT_NOFILE, 128),
             (resource.RLIMIT_CORE, 0),
-            (resource.RLIMIT_CPU, int(100 * limits.seconds) + 60),  # should the watchdog be killed
+            (
+                resource.RLIMIT_CPU,
+                int(limits.process_seconds) + 60,
+            ),  # should the watchdog be killed
         ):
             hard = resource.getrlimit(kind)[1]
             most = most if hard == resource.RLIM_INFINITY else min(most, hard)
             resource.setrlimit(kind, (most, most))
-        files = Landlock(strict=False).allow_read_write(scratch)
-        files.add_path_rule(scratch, access=AccessFs.REFER)
-        files.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
-        for path, access in self.rules:
-            files.add_path_rule(path, access=access)
-        files.apply()
-        self.filter.load()
+        self._files.allow_read_write(scratch).add_path_rule(scratch, access=AccessFs.REFER).apply()
+        self._filter.load()
+
+
+class _CompiledFilter:
+    """A seccomp filter, compiled once. libseccomp's own `load` compiles it in every worker."""
+
+    def __init__(self, calls: seccomp.SyscallFilter) -> None:
+        with tempfile.TemporaryFile() as file:
+            calls.export_bpf(file)
+            file.seek(0)
+            code = file.read()
+        self._code = ctypes.create_string_buffer(code)
+        instructions = len(code) // _BPF_INSTRUCTION_BYTES
+        self._sock_fprog = struct.pack("HP", instructions, ctypes.addressof(self._code))
+        self._prctl = ctypes.CDLL(None, use_errno=True).prctl
+
+    def load(self) -> None:
+        """This needs the no_new_privs flag, which applying Landlock has set."""
+        if self._prctl(_PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_MODE_FILTER), self._sock_fprog):
+            raise OSError(ctypes.get_errno(), "seccomp refused the filter")
 
 
 def _around(path: Path, secrets: list[Path]) -> Iterator[tuple[Path, AccessFs]]:

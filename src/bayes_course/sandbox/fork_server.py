@@ -16,6 +16,8 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import psutil
+
 from . import warming
 from .limits import WAYS_OUT, Limits
 from .shell import Shell
@@ -44,6 +46,7 @@ class ForkServer:
 
     def serve(self) -> None:
         """Fork a worker for each request, and report each worker's exit, until the grader ends."""
+        self._memory = psutil.Process().memory_info().data
         while True:
             self._control.settimeout(EXIT_POLL if self._exit_pipes else None)
             with contextlib.suppress(TimeoutError):
@@ -82,7 +85,7 @@ class ForkServer:
         sys.dont_write_bytecode = True
         if self._confinement:
             try:
-                self._confinement.enter(Path(scratch), Limits(**limits))
+                self._confinement.enter(Path(scratch), Limits(**limits), self._memory)
             except Exception as error:
                 self._refusal = WAYS_OUT.format(error)
             else:
@@ -103,6 +106,7 @@ def main(descriptor: int, home: str, libraries: list[str], secrets: list[str]) -
     server = ForkServer(socket.socket(fileno=descriptor), Path(home), secrets)
     warming.warm_up(server.shell, libraries)
     gc.freeze()  # or each worker's first collection would copy all of this memory
+    gc.set_threshold(50_000)  # a worker rarely lives long enough to need one
     gc.enable()
     server.serve()
 
