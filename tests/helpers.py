@@ -2,6 +2,7 @@
 
 import csv
 import functools
+import io
 import json
 import shutil
 import subprocess
@@ -76,6 +77,14 @@ def answering(name, source):
 
 def as_bytes(content):
     return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def zipped(contents):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(name, as_bytes(content))
+    return packed.getvalue()
 
 
 def hand_in(target, contents):

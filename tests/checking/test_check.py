@@ -1,10 +1,13 @@
 """`check` and `hint`, as a student meets them."""
 
+import functools
+import itertools
 import json
 import math
 import random
 import subprocess
 import sys
+import time
 from decimal import Decimal
 from fractions import Fraction
 
@@ -153,3 +156,18 @@ def test_an_input_survives_the_trip_through_json(seed):
     assert type(copy) is type(value) and json.dumps(pack(copy)) == json.dumps(pack(value))
     assert is_plain(json.loads(json.dumps(plain(value))))
     assert difference(plain(copy), plain(value), within(0, 0)) is None
+
+
+def test_check_warns_when_the_grader_would_run_out_of_time(said, monkeypatch):
+    clock = itertools.count(step=3)
+    assert "too slow" not in said(right)
+    monkeypatch.setattr(time, "perf_counter", lambda: next(clock))
+    message = said(right)
+    assert message.startswith("Correct") and "too slow" in message and "stops at 5" in message
+
+
+def test_check_knows_a_wrapper_by_the_name_that_the_notebook_gives_it(capsys, monkeypatch):
+    wrapper = functools.partial(right)
+    monkeypatch.setattr(sys.modules["__main__"], "overall_rate", wrapper, raising=False)
+    check(wrapper)
+    assert capsys.readouterr().out.startswith("Correct: `overall_rate`")

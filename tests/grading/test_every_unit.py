@@ -43,7 +43,7 @@ def test_marks_follow_the_answers_and_ignore_harmless_edits(unit, tmp_path):
         assert marks["half"][name].points == exercise.points * (
             list(exercises).index(name) % 2 == 0
         )
-        assert marks["blank"][name].points == 0
+        assert marks["blank"][name].state == "not attempted"
         for student, plan in plans.items():
             mark = marks[student][name]
             if plan[name] == RIGHT:

@@ -1,10 +1,8 @@
 """What students really hand in. One class holds them all, as it would on the day."""
 
-import io
 import json
 import random
 import shutil
-import zipfile
 
 import pytest
 from nbgrader.api import Gradebook
@@ -29,6 +27,7 @@ from helpers import (
     notebook,
     run,
     small_course,
+    zipped,
 )
 
 RATE = "def overall_rate(sizes, rates):\n"
@@ -36,6 +35,7 @@ SUM = "sum(n * rates[g] for g, n in sizes.items() if n) / sum(sizes.values())"
 PROSE = "The columnist has swapped the two sides of the bar."
 RIGHT_RATE = f"{RATE}    return {SUM}"
 WITHOUT_RATE, REVIEW = FULL - 4, None
+CHECK = [each["id"] for each in blank()["cells"]].index("overall_rate-check")
 
 
 def edited(edit):
@@ -58,14 +58,6 @@ def changed(label, **fields):
     nb = notebook()
     cell(nb, label).update(fields)
     return nb
-
-
-def zipped(contents):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        for name, content in contents.items():
-            archive.writestr(name, as_bytes(content))
-    return packed.getvalue()
 
 
 def memorised():
@@ -157,7 +149,7 @@ NOTEBOOKS = {
     "two-versions": (with_cells(rate(f"{RATE}    return 1"), RIGHT_RATE), FULL, "2 versions"),
     "worse-last": (with_cells(notebook(), f"{RATE}    return 1"), FULL, "2 versions"),
     "last-run-above": (
-        with_cells(changed("overall_rate", execution_count=20), f"{RATE}    return 1", at=-4),
+        with_cells(changed("overall_rate", execution_count=20), f"{RATE}    return 1", at=CHECK),
         FULL,
         "in another order",
     ),

@@ -184,3 +184,31 @@ def test_a_roster_tells_namesakes_apart_and_must_be_this_assignments(root):
     with pytest.raises(CourseError, match="doesn't match the students"):
         grade(root, work, roster=root / "other.csv")
     assert list(grade(root, work)) == ["Wei Li 1", "Wei Li 2"]
+
+
+FIXED_CASES = """
+@overall_rate.cases("one group alone", points=1, count=1)
+def _(rng):
+    return dict(sizes={"all": 3}, rates={"all": 0.25})
+
+@overall_rate.cases("one of two inputs", points=1, count=4)
+def _(rng):
+    return dict(sizes={"all": int(rng.integers(1, 3))}, rates={"all": 0.5})
+"""
+# On the public seed these cases are sound. On any other, the solution divides by zero.
+UNLUCKY_CASES = """
+@overall_rate.cases("bad luck", points=2, count=1)
+def _(rng):
+    is_public = rng.bit_generator.seed_seq.entropy[0] == 0
+    return dict(sizes={"all": int(is_public)}, rates={"all": rng.random()})
+"""
+
+
+@pytest.mark.parametrize("cases", [FIXED_CASES, UNLUCKY_CASES], ids=["fixed", "unlucky"])
+def test_cases_that_build_has_proved_can_always_be_graded(root, cases):
+    with (root / "solutions" / UNIT / "cases.py").open("a") as file:
+        file.write(cases)
+    run(root, "build", "01")
+    row = hand(root, notebook())
+    assert (row["auto_score"], row["auto_max"]) == ("22", "22")
+    assert float(hand(root, notebook(overall_rate="unweighted average"))["auto_score"]) < 22

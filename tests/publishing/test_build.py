@@ -4,11 +4,23 @@ import shutil
 import pytest
 
 from bayes_course import course
+from bayes_course.checking.cases import seconds_allowed
 from bayes_course.course import CourseError
 from bayes_course.publishing import build, links, release
 from bayes_course.publishing.units import Unit
 
-from helpers import OTHER_UNIT, UNIT, as_bytes, cell, edit_solution, hand_in, notebook, run
+from helpers import (
+    OTHER_UNIT,
+    UNIT,
+    as_bytes,
+    cell,
+    configure,
+    edit_solution,
+    hand_in,
+    new_cell,
+    notebook,
+    run,
+)
 
 MINE = f"exercises/{UNIT}/{UNIT}.ipynb"
 
@@ -116,3 +128,36 @@ def test_links():
     assert pull.endswith("urlpath=lab%2Ftree%2Fb%2Flessons%2F00-start-here.ipynb")
     with pytest.raises(CourseError):
         links.binder("https://token@github.com/a/b", "main")
+
+
+@pytest.mark.parametrize(
+    ("source", "label", "words"),
+    [
+        ("assert overall_rate({1: 1}, {1: 1}) == 1", {"grade": True}, "write them as cases"),
+        ("### BEGIN HIDDEN TESTS\nassert 1\n### END HIDDEN TESTS", {}, "write them as cases"),
+        ("# Draw it.", {"task": True}, "task cells"),
+    ],
+)
+def test_nbgraders_own_marked_cells_are_refused(root, source, label, words):
+    plain = {"grade": False, "solution": False, "locked": True, "schema_version": 3}
+    added = new_cell(source) | {"id": "mine"}
+    if label:
+        added["metadata"]["nbgrader"] = plain | label | {"grade_id": "mine", "points": 2}
+    edit_solution(root, lambda nb: nb["cells"].append(added))
+    with pytest.raises(CourseError, match=words):
+        build.generate(Unit(root / "solutions", UNIT))
+
+
+def test_an_assert_beside_a_check_is_refused(root):
+    asserting = "check(overall_rate)\nassert overall_rate({1: 1}, {1: 1}) == 1"
+    edit_solution(root, lambda nb: cell(nb, "overall_rate-check").update(source=asserting))
+    with pytest.raises(CourseError, match="write them as cases"):
+        build.generate(Unit(root / "solutions", UNIT))
+
+
+def test_the_class_time_limit_reaches_check(root, monkeypatch):
+    configure(root, "c.Limits.seconds = 12")
+    run(root, "release", root.parent / "edition", "01")
+    assert seconds_allowed("overall_rate") == 5
+    monkeypatch.chdir(root.parent / "edition/exercises" / UNIT)
+    assert seconds_allowed("overall_rate") == 12

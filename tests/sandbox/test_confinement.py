@@ -1,16 +1,20 @@
 """What a student's code can and can't do, tried on files and servers that these tests make."""
 
+import contextlib
+import json
 import os
 import socket
+import struct
 import subprocess
 import sys
 import textwrap
 from dataclasses import replace
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
-from bayes_course.checking.cases import Case, public
+from bayes_course.checking.cases import Case, Questions, Suite, public
 from bayes_course.classroom.settings import Classroom
 from bayes_course.course import CourseError
 from bayes_course.grading.unit_sandbox import sandbox_for
@@ -79,9 +83,51 @@ def test_a_secret_inside_a_readable_folder_is_left_out(tmp_path):
     assert readable == {tmp_path / "lib", tmp_path / "course/b.py"}
 
 
-def test_no_expected_answer_is_in_the_process(planted):
-    body = "import gc\nreturn sum(type(o).__name__ in ('Suite', 'Case') for o in gc.get_objects())"
+def test_a_worker_is_sent_inputs_and_no_expected_answer(root, monkeypatch):
+    """Every byte that goes down a worker's pipe is searched, whatever kind of object holds it."""
+    sent, fork = bytearray(), launching.Launcher.fork
+
+    @contextlib.contextmanager
+    def tapped(*arguments):
+        with fork(*arguments) as connection:
+            pipe = connection.requests
+
+            def write(data):
+                sent.extend(data)
+                pipe.write(data)
+
+            yield replace(connection, requests=SimpleNamespace(write=write, flush=pipe.flush))
+
+    def was_sent(number):
+        return struct.pack(">d", number) in sent or repr(number).encode() in sent
+
+    monkeypatch.setattr(launching.Launcher, "fork", tapped)
+    wrong = notebook(overall_rate="unweighted average")
+    grade(root, hand_in(root.parent / "in", {"ada/w.ipynb": wrong}))
+    for suites in json.loads((root / f"classroom/cases/{UNIT}.json").read_bytes())["cases"]:
+        cases = Suite.from_json(suites["overall_rate"]).cases
+        assert all(was_sent(case.inputs["rates"]["dict"][0][1]) for case in cases[:3])
+        telling = [case.expected for case in cases if len(repr(case.expected)) > 12]
+        assert telling and not any(map(was_sent, telling))
+
+
+def test_the_fork_server_holds_no_case_or_solution(planted):
+    kinds = "'Suite', 'Case', 'AnswerKey', 'Unit', 'Notebook'"
+    body = f"return sum(type(o).__name__ in ({kinds}) for o in gc.get_objects())"
     assert attempt(planted, f"import gc\ngc.unfreeze()\n{body}") == 0
+
+
+def test_a_worker_holds_no_pipe_of_another(planted):
+    body = """
+        def is_open(fd):
+            try: return os.fstat(fd) is not None
+            except OSError: return False
+        return sum(map(is_open, range(100)))
+    """
+    alone = attempt(planted, body)
+    with sandbox_for(Classroom.load(planted), UNIT).runner() as other:
+        other.call_alone(["def f(): pass"], "f", Questions([], "", []))
+        assert attempt(planted, body) == alone
 
 
 @pytest.mark.parametrize(

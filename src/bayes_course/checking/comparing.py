@@ -17,6 +17,8 @@ def within(tolerance: float, floor: float) -> Close:
 
 def difference(got: Any, want: Any, close: Close, at: str = "") -> str | None:
     """None if `got` is right; otherwise the first thing wrong with it, in words."""
+    if got == want:
+        return None
     where = f" at {at}" if at else ""
     got = _in_the_form_of(want, got)
     if kind(got) != kind(want):
@@ -27,7 +29,7 @@ def difference(got: Any, want: Any, close: Close, at: str = "") -> str | None:
         pairs = [(f"{at}[{i}]", *pair) for i, pair in enumerate(zip(got, want, strict=True))]
     elif isinstance(want, dict):
         theirs, ours = _entries(got), _entries(want)
-        row = "Row " * ("table" in want)
+        row = "Row " if "table" in want else ""
         if missing := [key for key in ours if key not in theirs]:
             return f"{row}{missing[0]!r} is missing{where}."
         if extra := [key for key in theirs if key not in ours]:
@@ -35,7 +37,7 @@ def difference(got: Any, want: Any, close: Close, at: str = "") -> str | None:
         if len(_pairs(got)) != len(_pairs(want)):
             return f"A label appears more than once{where}."
         pairs = [(f"{at}[{key!r}]", theirs[key], item) for key, item in ours.items()]
-    elif close(got, want) if isinstance(want, int | float) else got == want:
+    elif isinstance(want, int | float) and close(got, want):
         return None
     else:
         return f"At {at}, expected {written(want)} but got {written(got)}." if at else ""

@@ -1,7 +1,7 @@
 """A unit's answer key: its handout, its public and private cases, and its solutions."""
 
-import ast
 import sys
+import tokenize
 from dataclasses import asdict, dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -114,13 +114,18 @@ def _stand_ins(unit: Unit) -> dict[str, list[str]]:
 
 @cache
 def engine() -> str:
-    """A digest of the code that decides marks, whatever its comments and layout."""
+    """A digest of the code that decides marks, without its comments."""
     package = Path(__file__).parents[1]
     paths = sorted(path for folder in _DECIDE_MARKS for path in (package / folder).rglob("*.py"))
-    return files.digest([ast.dump(ast.parse(path.read_bytes())) for path in paths])
+    return files.digest([_without_comments(path) for path in paths])
 
 
-@cache
+def _without_comments(path: Path) -> str:
+    with path.open("rb") as file:
+        tokens = tokenize.tokenize(file.readline)
+        return "".join(t.string for t in tokens if t.type not in (tokenize.COMMENT, tokenize.NL))
+
+
 def _installed_libraries() -> list[str]:
     """With their versions. Installing one that an answer lacked must lead to a regrade."""
     folders = [Path(entry) for entry in sys.path if entry.endswith("-packages")]

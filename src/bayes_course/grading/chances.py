@@ -120,7 +120,12 @@ class Chances:
 
     def _faulty_helpers(self, name: str) -> list[str]:
         """The earlier exercises that an answer may call, and of which some version is wrong."""
-        used = {used for statement in self._related[name].statements for used in statement.uses}
+        related = self._related[name]
+        # Through a variable, it may reach a function that any part of the notebook names.
+        statements = (
+            related.statements if related.is_self_contained else self._scripts.code.statements
+        )
+        used = {used for s in statements if "check" not in s.calls for used in s.uses}
         return [
             earlier
             for earlier in self._exercises[: self._exercises.index(name)]

@@ -30,11 +30,13 @@ class Repaired:
 
 def repair(notebook: Notebook, handout: Notebook, exercises: list[str]) -> Repaired:
     undefined = _undefined_names(notebook, handout, exercises)
+    ours = {cell.source for cell in handout.cells}
     cells, repairs = [], []
     for number, cell in enumerate(notebook.cells, 1):
         source = cell.source
         if cell.kind != "code":
-            source, function = _code_in_text(cell, undefined)
+            # A question may list a faulty function, which is no answer of theirs.
+            source, function = _code_in_text(cell, set() if source in ours else undefined)
             if function:
                 repairs.append(f"{function} was in a {cell.kind[:20]} cell, and was read as code.")
         if (mended := _without_typography(source)) != source:

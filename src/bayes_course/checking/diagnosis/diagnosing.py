@@ -24,7 +24,9 @@ def diagnose(suite: Suite, outcomes: list[Outcome], verdict: Verdict) -> Diagnos
     first = {number for number in verdict.wrong if suite.cases[number].group == group}
     best, best_agreed = None, set[int]()
     for mistake in suite.mistakes:
-        agreed = _agreement(suite, outcomes, mistake)
+        if 2 * len(_agreement(suite, outcomes, mistake, first)) < len(first):
+            continue
+        agreed = _agreement(suite, outcomes, mistake, range(len(outcomes)))
         if len(agreed) > len(best_agreed) and _explains(suite, mistake, agreed, first, verdict):
             best, best_agreed = mistake, agreed
     if best:
@@ -35,10 +37,11 @@ def diagnose(suite: Suite, outcomes: list[Outcome], verdict: Verdict) -> Diagnos
     return Diagnosis(example, *common_mistake(outcomes[example], failures), suite.section)
 
 
-def _agreement(suite: Suite, outcomes: list[Outcome], mistake: Mistake) -> set[int]:
-    """The cases on which the answer does what a known mistake does."""
-    close, pairs = suite.close, list(zip(outcomes, mistake.outcomes, strict=True))
-    agreed = {number for number, (got, known) in enumerate(pairs) if got.matches(known, close)}
+def _agreement(
+    suite: Suite, outcomes: list[Outcome], mistake: Mistake, numbers: Iterable[int]
+) -> set[int]:
+    """Those of the cases on which the answer does what a known mistake does."""
+    agreed = {n for n in numbers if outcomes[n].matches(mistake.outcomes[n], suite.close)}
     if all(known.error for known in mistake.outcomes):  # many slips raise the same TypeError
         return {n for n in agreed if _gist(outcomes[n]) == _gist(mistake.outcomes[n])}
     return agreed
@@ -47,9 +50,7 @@ def _agreement(suite: Suite, outcomes: list[Outcome], mistake: Mistake) -> set[i
 def _explains(
     suite: Suite, mistake: Mistake, agreed: set[int], first: set[int], verdict: Verdict
 ) -> bool:
-    """Whether a known mistake accounts for the `first` failures, and nothing contradicts it."""
-    if 2 * len(agreed & first) < len(first):
-        return False
+    """Whether a known mistake that fits the `first` failures fits the other cases too."""
     predicted = {
         number
         for number, (known, case) in enumerate(zip(mistake.outcomes, suite.cases, strict=True))
