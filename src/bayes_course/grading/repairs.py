@@ -25,6 +25,7 @@ _USUAL_IMPORTS = {
 class Repaired:
     cells: list[str]  # the code of each of the notebook's cells; empty if it has none
     added_imports: list[str]  # usual ones, that the code needs and lacks
+    lone_functions: dict[str, str]  # by exercise: the one function in its cell, if renamed
     repairs: list[str]  # what was done, for the student and the instructor
 
 
@@ -44,14 +45,17 @@ def repair(notebook: Notebook, handout: Notebook, exercises: list[str]) -> Repai
                 f"Cell {number} had curly quotes, tabs or odd spaces, which were mended."
             )
         cells.append(mended)
-    code = Code(cells)
+    code, lone_functions = Code(cells), {}
     for exercise in exercises:
-        if renamed := _renamed(exercise, notebook, code, exercises):
-            place, new_name = renamed
-            cells[place] += f"\n{exercise} = {new_name}"
-            repairs.append(f"{exercise} was renamed {new_name}, and was graded under that name.")
+        if not (found := _lone_function(exercise, notebook, exercises)):
+            continue
+        place, name = found
+        lone_functions[exercise] = name
+        if not code.slice(exercise).is_attempted:
+            cells[place] += f"\n{exercise} = {name}"
+            repairs.append(f"{exercise} was renamed {name}, and was graded under that name.")
     imports = [line for name, line in _USUAL_IMPORTS.items() if name in undefined]
-    return Repaired(cells, imports, repairs)
+    return Repaired(cells, imports, lone_functions, repairs)
 
 
 def _statements(notebook: Notebook) -> list[Statement]:
@@ -86,19 +90,19 @@ def _is_broken(source: str) -> bool:
     return any(statement.error for statement in read_cell(source))
 
 
-def _renamed(
-    exercise: str, notebook: Notebook, code: Code, exercises: list[str]
+def _lone_function(
+    exercise: str, notebook: Notebook, exercises: list[str]
 ) -> tuple[int, str] | None:
-    """If an unanswered exercise's own cell has just one other function: its place and name."""
-    homes = {
+    """If an exercise's own cell has just one function, of another name: its place and name."""
+    functions = {
         name: place
         for place, cell in enumerate(notebook.cells)
         if exercise in cell.labels and cell.kind == "code"
         for statement in read_cell(cell.source)
         for name in statement.defines
+        if not statement.is_stub or name in exercises
     }
-    if len(homes) != 1 or homes.keys() & set(exercises):
+    if len(functions) != 1 or functions.keys() & set(exercises):
         return None
-    ((name, place),) = homes.items()
-    is_the_answer = code.slice(name).is_attempted and not code.slice(exercise).is_attempted
-    return (place, name) if is_the_answer else None
+    ((name, place),) = functions.items()
+    return place, name

@@ -15,6 +15,7 @@ class Scripts:
         self, notebook: Notebook, repaired: Repaired, given: GivenCells, modules: Iterable[str]
     ) -> None:
         self._cells, self._given = repaired.cells, given
+        self._lone_functions = repaired.lone_functions
         self._counts = [cell.execution_count for cell in notebook.cells]
         self._supplied = [*given.missing_from(self._cells), *repaired.added_imports]
         self.code = Code([*self._supplied, *self._cells])
@@ -42,6 +43,8 @@ class Scripts:
             self._code_as_last_run.slice(exercise),
         ]
         programs = [tuple(s.source for s in each.statements if not s.error) for each in slices]
+        if renamed := self._lone_functions.get(exercise):
+            programs.append((*self.code.slice(renamed).program, f"{exercise} = {renamed}"))
         return [Script(program, is_slice=True) for program in dict.fromkeys(programs)]
 
     @cached_property

@@ -143,7 +143,8 @@ class Code:
             functions = [place for place in places if place in finished]
             imports = [place for place in places if name in self.statements[place].imports]
             is_assigned = any(name in self.statements[place].assigns for place in places)
-            if functions and (is_called or not is_assigned):
+            is_draft_below = bool(imports) and places is everywhere
+            if functions and (is_called or not is_assigned) and not is_draft_below:
                 changes = [p for p in places if name in self.statements[p].changes]
                 return [functions[-1], *changes]
             if imports and (is_called or is_dotted or imports[-1] == places[-1]):
