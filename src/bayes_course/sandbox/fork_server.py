@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from . import warming
+from . import sharing, warming
 from .limits import WAYS_OUT, Limits
 from .shell import Shell
 from .worker import Worker
@@ -105,7 +105,7 @@ def main(descriptor: int, home: str, libraries: list[str], secrets: list[str]) -
     gc.disable()
     server = ForkServer(socket.socket(fileno=descriptor), Path(home), secrets)
     warming.warm_up(server.shell, libraries)
-    gc.freeze()  # or each worker's first collection would copy all of this memory
+    sharing.share_memory()
     gc.set_threshold(50_000)  # a worker rarely lives long enough to need one
     gc.enable()
     server.serve()
