@@ -77,6 +77,16 @@ def said_correct(nb, **saved):
     return nb
 
 
+def said_not_yet(nb, outcome):
+    data = {"text/plain": f"Not yet: `overall_rate` goes wrong.\n{outcome}"}
+    cell(nb, "overall_rate-check")["outputs"] = [{"output_type": "display_data", "data": data}]
+    return nb
+
+
+ANY_BY_RATE = (
+    simulator().code("any_given", "right").replace("def any_given", "def inner")
+    + "\ndef any_given(*a):\n    return inner(*a) * overall_rate({1: 1}, {1: 1.0})"
+)
 SPY = """
 def distribution_given(*a):
     import gc
@@ -187,7 +197,40 @@ CASES = {
         WITHOUT_BAYES - 3,
         "",
     ),
+    "calls-a-later-one": (
+        reusing(
+            any_given=ANY_BY_RATE,
+            overall_rate=f"{RATE}    return 0.5",
+        ),
+        WITHOUT_RATE,
+        "",
+    ),
+    "two-call-each-other": (
+        reusing(any_given=ANY_BY_RATE, overall_rate=f"{RATE}    return any_given(sizes, rates, 1)"),
+        WITHOUT_RATE - 4,
+        "",
+    ),
+    "calls-it-in-its-own-way": (
+        reusing(
+            bayes_given="def bayes_given(data, event, given, unused=0):\n    return 0.5",
+            best_group="def best_group(data, event, c):\n"
+            "    return max(data[c].unique(), key=lambda v: bayes_given(data, event, {c: v}, 1))",
+        ),
+        REVIEW,
+        "can't stand in",
+    ),
     # What the grader lacks
+    "wrong-beside-a-missing-file": (
+        rate(f"{RATE}    return 0.5", ["from plots import *"]),
+        WITHOUT_RATE,
+        "",
+    ),
+    "helper-deleted-after-a-failed-check": (
+        said_not_yet(rate(USES_MEAN), "You returned: 1"),
+        REVIEW,
+        "needs `mean`, which was there",
+    ),
+    "helper-never-there": (said_not_yet(rate(USES_MEAN), "Error: NameError"), WITHOUT_RATE, ""),
     "runs-a-missing-file": (rate(USES_MEAN, ["%run helpers.py"]), REVIEW, "`%run helpers.py`"),
     "all-in-a-missing-file": (rate("from helpers import *"), REVIEW, "ModuleNotFoundError"),
     "hides-a-missing-import": (
@@ -228,7 +271,7 @@ CASES = {
         WITHOUT_RATE,
         "",
     ),
-    "other-cases": (said_correct(rate(USES_MEAN), cases="older"), WITHOUT_RATE, ""),
+    "other-cases": (said_correct(rate(f"{RATE}    return 1"), cases="old"), WITHOUT_RATE, ""),
 }
 NOTEBOOK = f"{UNIT}.ipynb"
 WITH_FILES = {

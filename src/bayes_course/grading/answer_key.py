@@ -103,13 +103,7 @@ def _generate(unit: Unit, built: Path, seed: int, source: str) -> _StoredCases:
 
 
 def _stand_ins(unit: Unit) -> dict[str, list[str]]:
-    """A solution that needs a later one is left out, or that answer could call its own solution."""
-    programs = {}
-    for place, name in enumerate(unit.checked):
-        solution = unit.code.slice(name)
-        if solution.functions.isdisjoint(unit.checked[place + 1 :]):
-            programs[name] = solution.program
-    return programs
+    return {name: unit.code.slice(name).program for name in unit.checked}
 
 
 @cache

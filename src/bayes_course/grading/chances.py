@@ -3,7 +3,7 @@
 1. The notebook from the top, judging each answer at its checks and at the end.
 2. The cells in the order in which they were last run.
 3. The answer with only what it needs, and no scratch work.
-4. With right functions in place of the student's faulty earlier exercises.
+4. With right functions in place of the student's faulty other exercises.
 5. With more time for the cells that were cut short.
 
 An answer leaves as soon as it is right. A worker that has seen a private case or a solution gives
@@ -14,7 +14,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from ..checking.cases import Outcome
-from ..notebooks.slicing import Slice
+from ..notebooks.slicing import Code, Slice
 from ..notebooks.statements import ANY_NAME
 from ..sandbox.limits import Fault
 from ..sandbox.runner import CellHistory, Runner
@@ -37,6 +37,7 @@ class Evidence:
     public: Trial | None  # `best` again on the public cases, in a worker that may be quoted
     failed_statements: dict[str, Outcome]  # that it needs; these may be quoted too
     faults: list[Fault]  # in any trial
+    never_defined: list[str]  # the names that it uses, and that no cell gives a value
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ class Chances:
         self._sliced_public = {name: Trials(key.public) for name in exercises}
         self._replayed_public = Trials(key.public)
         self._history = CellHistory()
+        self._solutions_sent: set[str] = set()  # to the worker that is running
 
     def give(self) -> NotebookEvidence:
         with self._key.sandbox.runner(self._files, self._history) as runner:
@@ -63,7 +65,7 @@ class Chances:
         with self._key.sandbox.runner(self._files) as runner:
             dependent = [name for name in self._failing() if self._faulty_helpers(name)]
             self._run_slices(runner, [name for name in self._failing() if name not in dependent])
-            for name in dependent:  # in the course's order, so none meets its own solution
+            for name in dependent:
                 self._run_with_stand_ins(runner, name)
             runner.restart()
             self._run_slices(runner, [name for name in self._failing() if name in dependent])
@@ -119,23 +121,40 @@ class Chances:
                 self._own.run(runner, script, [name])
 
     def _faulty_helpers(self, name: str) -> list[str]:
-        """The earlier exercises that an answer may call, and of which some version is wrong."""
+        """The other exercises that an answer may call, and of which some version is wrong."""
         related = self._related[name]
         # Through a variable, it may reach a function that any part of the notebook names.
         statements = (
             related.statements if related.is_self_contained else self._scripts.code.statements
         )
         used = {used for s in statements if "check" not in s.calls for used in s.uses}
-        return [
-            earlier
-            for earlier in self._exercises[: self._exercises.index(name)]
-            if earlier in used
-            and earlier in self._key.solutions
-            and (not self._own.is_right(earlier) or self._versions(earlier) > 1)
+        place = self._exercises.index(name)
+        earlier = [other for other in self._exercises[:place] if other in used]
+        # Two answers that only call each other must not each get the other's solution.
+        later = [
+            other
+            for other in self._exercises[place + 1 :]
+            if other in related.functions and self._stands_alone(other, without=name)
         ]
+        return [
+            other
+            for other in earlier + later
+            if other in self._key.solutions
+            and name not in Code(self._key.solutions[other]).slice(other).functions
+            and (not self._own.is_right(other) or self._versions(other) > 1)
+        ]
+
+    def _stands_alone(self, name: str, without: str) -> bool:
+        related = self._related[name]
+        return related.is_self_contained and without not in related.functions
 
     def _run_with_stand_ins(self, runner: Runner, name: str) -> None:
         stand_ins = {helper: self._key.solutions[helper] for helper in self._faulty_helpers(name)}
+        if name in self._solutions_sent:  # an answer must never meet its own solution
+            runner.restart()
+            self._solutions_sent.clear()
+        for helper, program in stand_ins.items():
+            self._solutions_sent |= Code(program).slice(helper).functions
         whole = [self._scripts.top_down, self._scripts.as_last_run]
         for script in [*self._scripts.without_scratch(name), *filter(None, whole)]:
             if stand_ins:
@@ -173,4 +192,5 @@ class Chances:
             public=public,
             failed_statements=sliced.cell_failures,
             faults=[*self._own.faults[name], *sliced.faults[name], *self._helped.faults[name]],
+            never_defined=self._scripts.code.never_defined(self._related[name]),
         )

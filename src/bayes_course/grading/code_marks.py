@@ -32,7 +32,7 @@ def mark_of(blank: Mark, evidence: Evidence, private: Suite, public: Suite, limi
     mark = replace(blank, state=trial.verdict.state, points=trial.verdict.points)
     definition = evidence.related.definition
     if trial.is_right:
-        return replace(mark, message=_correct(name, trial))
+        return replace(mark, message=_correct(name, _helpers(trial, evidence)))
     if trial.is_blank and definition and definition.error:
         message = Message(State.NOT_YET, f"`{name}` is not valid Python.", "", [definition.error])
         return replace(mark, state=State.NOT_YET, message=message, mistake="a syntax error")
@@ -46,15 +46,15 @@ def mark_of(blank: Mark, evidence: Evidence, private: Suite, public: Suite, limi
         return replace(mark, message=message, mistake=words.split(":")[0])
     shown = evidence.public
     if trial.script.stand_ins or not shown or shown.response.fault or shown.is_right:
-        return _without_an_example(mark, trial, private)
+        return _without_an_example(mark, trial, private, _helpers(trial, evidence))
     return _with_an_example(mark, trial, shown, evidence, public)
 
 
-def _correct(name: str, trial: Trial) -> Message:
+def _correct(name: str, helpers: str) -> Message:
     paragraphs = []
-    if trial.script.stand_ins:
+    if helpers:
         paragraphs.append(
-            f"It calls your {_helpers(trial)}, which is not right yet. That mistake costs points "
+            f"It calls your {helpers}, which did not pass. That mistake costs points "
             "only once, so this answer was tried with a right one in its place."
         )
     return Message(State.CORRECT, f"Correct: `{name}` passes every case.", "", paragraphs)
@@ -80,15 +80,15 @@ def _with_an_example(
     )
 
 
-def _without_an_example(mark: Mark, trial: Trial, private: Suite) -> Mark:
+def _without_an_example(mark: Mark, trial: Trial, private: Suite, helpers: str) -> Mark:
     """Only our own words are used, since this trial's worker has seen private material."""
     name, outcomes = mark.question, trial.response.outcomes
     diagnosis = diagnose(private, outcomes, trial.verdict)
-    if trial.script.stand_ins:
+    if helpers:
         headline = f"Not yet: `{name}` has a mistake of its own."
         paragraphs = [
-            f"It calls your {_helpers(trial)}, which is not right yet, so it was tried with a "
-            "right one in its place. It still goes wrong. Mend the earlier exercise, and `check` "
+            f"It calls your {helpers}, which did not pass, so it was tried with a "
+            "right one in its place. It still goes wrong. Mend the other exercise, and `check` "
             "will show you an example."
         ]
     else:
@@ -105,8 +105,10 @@ def _without_an_example(mark: Mark, trial: Trial, private: Suite) -> Mark:
     return replace(mark, message=message, mistake=diagnosis.mistake, section=diagnosis.section)
 
 
-def _helpers(trial: Trial) -> str:
-    return " and ".join(f"`{name}`" for name in trial.script.stand_ins)
+def _helpers(trial: Trial, evidence: Evidence) -> str:
+    """The exercises that were stood in for: those that the answer names, if it names any."""
+    named = [name for name in trial.script.stand_ins if name in evidence.related.functions]
+    return " and ".join(f"`{name}`" for name in named or trial.script.stand_ins)
 
 
 def _points_lost(trial: Trial, section: str) -> str:

@@ -67,7 +67,7 @@ def notes(notebook: Notebook, evidence: NotebookEvidence) -> Iterator[str]:
     for cell in evidence.failed_cells:
         statements = read_cell(cell)
         if not any("check" in s.calls or s.defines & evidence.answers.keys() for s in statements):
-            yield "Scratch work failed here, or had to be stopped. The other cells were still run."
+            yield "Scratch work or an import failed here, or had to be stopped. The rest was run."
             break
     if any("BEGIN SOLUTION" in cell.source for cell in notebook.cells):
         yield "This holds text from the solution notebook."

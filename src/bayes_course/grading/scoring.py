@@ -13,7 +13,7 @@ from ..checking.states import State
 from ..classroom.results import Mark, Result
 from ..course import CourseError
 from ..files import digest
-from ..notebooks.passing import passed_its_check
+from ..notebooks.passing import saved_outputs
 from ..notebooks.reading import MOST_TEXT, Notebook
 from ..sandbox.limits import MachineTrouble
 from . import code_marks, remarks, written_answers
@@ -113,8 +113,8 @@ class _Scoring:
         mark = code_marks.mark_of(blank, evidence, key.private[name], key.public[name], limits)
         if mark.state == State.CORRECT:
             return mark
-        passed = passed_its_check(self.notebook, name, key.public[name].fingerprint, self.modules)
-        if reason := doubt(evidence, everything, passed, limits):
+        saved = saved_outputs(self.notebook, name, key.public[name].fingerprint, self.modules)
+        if reason := doubt(evidence, everything, saved, limits):
             self.doubts.append(f"{name} {reason}.")
             return blank
         if mark.state == State.NOT_ATTEMPTED:

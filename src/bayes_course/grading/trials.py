@@ -38,7 +38,8 @@ class Trial:
         """Points decide. Among equals, the one that says most about the student's work."""
         is_attempted = self.verdict.state != State.NOT_ATTEMPTED
         returns = any(not outcome.error for outcome in self.response.outcomes)
-        return self.is_right, self.verdict.points, self.response.is_defined, is_attempted, returns
+        is_defined, points = self.response.is_defined, self.verdict.points
+        return self.is_right, points, is_defined, is_attempted, not self.lacks_a_name, returns
 
 
 class Trials:

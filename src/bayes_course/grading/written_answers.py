@@ -64,4 +64,5 @@ def find(name: str, nb: Notebook, handout: Notebook) -> Written:
 
 
 def _has_sentence(code: str) -> bool:
-    return bool(re.search(r"(?:\b[^\W\d_]+[,.:;]? ){4}[^\W\d_]", code))
+    without_paths = re.sub(r"[\"'](?:[A-Za-z]:|~)?[/\\].*?[\"']", "", code)
+    return bool(re.search(r"(?:\b[^\W\d_]+[,.:;]? ){4}[^\W\d_]", without_paths))

@@ -2,10 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 from .reading import Cell, Notebook
 from .saved_checks import SavedCheck, fingerprints
 from .statements import read_cell
+
+
+@dataclass(frozen=True)
+class Saved:
+    """What a notebook's saved outputs say of one answer."""
+
+    passed: bool  # its check, as it now stands
+    had_its_names: bool  # its check ran without a NameError, and it has not been run since
+
+
+def saved_outputs(notebook: Notebook, exercise: str, cases: str, modules: Iterable[str]) -> Saved:
+    checks = [cell for cell in notebook.cells if exercise in cell.had_their_names]
+    return Saved(
+        passed=passed_its_check(notebook, exercise, cases, modules),
+        had_its_names=any(not _was_run_since(cell, exercise, notebook) for cell in checks),
+    )
 
 
 def passed_its_check(

@@ -15,6 +15,7 @@ from .saved_checks import METADATA_KEY, SavedCheck
 MOST_CELLS = 1000
 MOST_TEXT = 1_000_000
 _CORRECT = re.compile(r"Correct: `(\w+)` passes all")
+_CHECKED = re.compile(r"(?:Correct|Not yet): `(\w+)`")
 _PASTED_PICTURE = re.compile(r"data:image/[\w+]+;base64,[\w+/=]+")  # as Colab keeps them
 
 
@@ -26,6 +27,7 @@ class Cell:
     pictures: int = 0
     execution_count: int = field(default=0, compare=False)  # 0 if it has not been run
     passed: tuple[SavedCheck, ...] = field(default=(), compare=False)  # from its outputs
+    had_their_names: tuple[str, ...] = field(default=(), compare=False)  # checked with no NameError
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,7 @@ def _cell(cell: Any) -> Cell:
     labels = [_dig(cell, "id"), _dig(cell, "metadata", "nbgrader", "grade_id")]
     labels += tags if isinstance(tags, list) else []
     attachments = _dig(cell, "attachments")
+    outputs = saved if isinstance(saved := _dig(cell, "outputs"), list) else []
     source, pasted = _PASTED_PICTURE.subn("", _text(_dig(cell, "source")).replace("\r\n", "\n"))
     return Cell(
         _text(_dig(cell, "cell_type")),
@@ -95,12 +98,20 @@ def _cell(cell: Any) -> Cell:
         frozenset(label for label in labels if isinstance(label, str)),
         pasted + (len(attachments) if isinstance(attachments, dict) else 0),
         count if isinstance(count := _dig(cell, "execution_count"), int) else 0,
-        tuple(_passed_checks(_dig(cell, "outputs"))),
+        tuple(_passed_checks(outputs)),
+        tuple(_checked_without_name_error(outputs)),
     )
 
 
-def _passed_checks(outputs: Any) -> Iterator[SavedCheck]:
-    for output in outputs if isinstance(outputs, list) else []:
+def _checked_without_name_error(outputs: list[Any]) -> Iterator[str]:
+    for output in outputs:
+        text = _text(_dig(output, "data", "text/plain"))
+        if (said := _CHECKED.match(text)) and "NameError" not in text:
+            yield said[1]
+
+
+def _passed_checks(outputs: list[Any]) -> Iterator[SavedCheck]:
+    for output in outputs:
         if said := _CORRECT.match(_text(_dig(output, "data", "text/plain"))):
             try:
                 yield msgspec.convert(_dig(output, "metadata", METADATA_KEY), SavedCheck)

@@ -75,6 +75,11 @@ class Code:
             self._definition(name), self._not_stubs(name), lambda used, *_: self._not_stubs(used)
         )
 
+    def never_defined(self, part: Slice) -> list[str]:
+        """The names that some of this code uses, and to which none of it gives a value."""
+        used = {name for statement in part.statements for name in statement.uses}
+        return sorted(n for n in used if not self._places[n] and not hasattr(builtins, n))
+
     def _gather(
         self, definition: int | None, start: list[int], sources: Callable[..., Iterable[int]]
     ) -> Slice:

@@ -9,7 +9,7 @@ import gc
 import platform
 import sys
 
-# In these, an object's first word is its count, and one value of it means "stop counting" (PEP 683).
+# In these, an object's first word is its count, and one value means "stop counting" (PEP 683).
 _HAS_IMMORTAL_OBJECTS = (
     platform.python_implementation() == "CPython"
     and sys.version_info[:2] in ((3, 12), (3, 13))
