@@ -7,14 +7,17 @@ dependencies:
   - pip
   - beautifulsoup4>=4.13,<5
   - click>=8.2,<9
+  - dateparser>=1.2,<2
   - filelock>=3.16,<5
   - ipykernel>=6.29,<7
   - ipywidgets>=8.1,<9
   - jinja2>=3.1,<4
   - jupyterlab>=4.4,<5
   - matplotlib-base>=3.10,<4
+  - mistune>=3.1,<4
   - msgspec>=0.19,<1
   - numpy>=2.1,<3
+  - openpyxl>=3.1,<4
   - pandas>=3.0,<4
   - psutil>=7,<8
   - python-dateutil>=2.9,<3

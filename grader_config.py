@@ -9,7 +9,11 @@ from pathlib import Path
 c = get_config()  # noqa: F821
 root = Path(__file__).resolve().parent
 
-# Deadlines. Units are named in full or by number. See docs/teaching.md.
+# A unit that is not listed here is an assignment by itself. Units are named in full or by number.
+c.Assignments.units = {}  # such as {"week-1": ["01", "02"]}
+c.Assignments.weights = {}  # in term.csv, such as {"00": 0, "week-1": 2}; if empty, by points
+
+# Deadlines, by assignment. See docs/teaching.md.
 c.Deadlines.timezone = "UTC"  # such as "Europe/London"
 c.Deadlines.due = {}  # such as {"01": "2027-02-01 23:59"}
 c.Deadlines.extensions = {}  # such as {"01": {"ada": "2027-02-04 12:00", "bo": "waived"}}

@@ -10,7 +10,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["PATH"] = str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"]
 
 # Confinement needs Linux.
-collect_ignore = [] if sys.platform == "linux" else ["grading", "sandbox", "lms"]
+collect_ignore = [] if sys.platform == "linux" else ["classroom", "grading", "sandbox", "lms"]
 
 
 @pytest.fixture(scope="session")
@@ -35,3 +35,24 @@ def root(tmp_path, monkeypatch):
 
     monkeypatch.chdir(small_course(tmp_path / "my cöurse"))
     return Path.cwd()
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch, warm_sandboxes):
+    """A course of eight tiny units, as the working directory."""
+    from tiny_course import TinyCourse
+
+    made = TinyCourse(tmp_path / "my cöurse")
+    monkeypatch.chdir(made.root)
+    return made
+
+
+@pytest.fixture
+def warm_sandboxes(monkeypatch):
+    """One fork server for all of a test's commands, which saves a second on each."""
+    from bayes_course.sandbox import launching
+
+    close_all = launching.close_all
+    monkeypatch.setattr(launching, "close_all", lambda: None)
+    yield
+    close_all()

@@ -79,11 +79,12 @@ def as_bytes(content):
     return content if isinstance(content, bytes) else json.dumps(content).encode()
 
 
-def zipped(contents):
+def zipped(contents, date=None):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in contents.items():
-            archive.writestr(name, as_bytes(content))
+            entry = zipfile.ZipInfo(name, date.timetuple()[:6]) if date else name
+            archive.writestr(entry, as_bytes(content))
     return packed.getvalue()
 
 
@@ -100,8 +101,8 @@ def hand_in(target, contents):
     return target
 
 
-def grade(root, path=None, **options):
-    grade_command(Classroom.load(root), path, **options)
+def grade(root, path=None, unit=None, **options):
+    grade_command(Classroom.load(root), path, units=(unit,) if unit else (), **options)
     return grades(root)
 
 
@@ -119,15 +120,16 @@ def feedback(root, student, unit=UNIT):
     return (root / "classroom/feedback" / student / unit / f"{unit}.html").read_text("utf-8")
 
 
-def mark_by_hand(root, student, score, comment=None, question=QUESTION):
+def mark_by_hand(root, student, score, comment=None, question=QUESTION, unit=UNIT):
     """Through nbgrader's own API, as formgrader does."""
     from nbgrader.api import Gradebook
 
     with Gradebook(f"sqlite:///{root}/classroom/gradebook.db", "bayes") as book:
-        found = book.find_grade(question, UNIT, UNIT, student)
+        found = book.find_grade(question, unit, unit, student)
         found.manual_score, found.needs_manual_grade = score, False
         if comment:
-            book.find_comment(question, UNIT, UNIT, student).manual_comment = comment
+            name = question.removesuffix("-check")
+            book.find_comment(name, unit, unit, student).manual_comment = comment
         book.db.commit()
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import shutil
 from datetime import datetime
 from itertools import count
 from pathlib import Path
@@ -21,6 +22,17 @@ def write(path: Path, content: bytes | str) -> bool:
     partial.write_bytes(data)
     os.replace(partial, path)
     return True
+
+
+def remove_folder(folder: Path, up_to: Path) -> None:
+    """Delete a folder, if it is there, and the folders below `up_to` that this leaves empty."""
+    if not folder.exists():
+        return
+    shutil.rmtree(folder)
+    for parent in folder.parents:
+        if parent == up_to or any(parent.iterdir()):
+            return
+        parent.rmdir()
 
 
 def keep_attempt(notebook: Path) -> Path:

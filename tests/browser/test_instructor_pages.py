@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from helpers import QUESTION, UNIT, answering, cell, grade, hand_in, new_cell, notebook, run
+from tiny_course import UNITS, A, B
 
 SCRIPT = "<img src=x onerror=window.ran=1>"
 EVERY_WAY = f"{SCRIPT}\n\n</div><script>window.ran=1</script> [a](javascript:window.ran=1) $x$"
@@ -82,3 +83,76 @@ def test_formgraders_autograde_button_uses_our_pipeline(root, page, serve):
     row.locator(".autograde a").click()
     expect(page.get_by_text("Successfully autograded")).to_be_visible()
     expect(row).to_contain_text("16 / 23")
+
+
+def open_the_only_submission(page, address):
+    page.goto(f"{address}/?token=t")
+    for name in (A, A, "Submission #1"):
+        page.get_by_role("link", name=name).last.click()
+    page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
+
+
+def enter(page, score):
+    page.locator("#essay").fill(score)
+    page.locator("#essay").blur()
+
+
+def test_a_marking_page_can_stay_open_across_a_grade(tiny, page, serve):
+    tiny.grade({"ada_1_1_w.ipynb": tiny.work(prose="First thoughts.")})
+    open_the_only_submission(page, serve(tiny.root, "mark"))
+    enter(page, "30")
+    expect(page.locator("#refusal")).to_contain_text("30 is not a score from 0 to 3")
+    expect(page.locator("#essay")).to_have_value("")
+    with page.expect_response(lambda response: "/api/grade/" in response.url):
+        enter(page, "1")
+
+    tiny.grade({"ada_1_2_w.ipynb": tiny.work(prose="Second thoughts.")})
+    enter(page, "2")
+    expect(page.locator("#refusal")).to_contain_text("Not saved: this answer")
+    page.keep("stale-save")
+    page.reload()
+    page.wait_for_function("window.formgrader?.grades?.loaded")
+    expect(page.get_by_text("Second thoughts.")).to_be_visible()
+    expect(page.locator("#essay")).to_have_value("")
+
+    tiny.run("attempts", "1", "--use", 1)
+    page.reload()
+    expect(page.locator("#essay")).to_have_value("1")
+    assert tiny.scores() == {"1": "5"}
+
+
+def test_formgraders_links_and_release_button_work(tiny, page, serve):
+    tiny.grade({"ada_1_1_w.ipynb": tiny.work()})
+    open_the_only_submission(page, address := serve(tiny.root, "mark"))
+    with page.expect_popup() as opened:
+        page.locator("a[href*='/notebooks/']").first.click()
+    expect(opened.value.locator(".jp-Notebook")).to_contain_text("double_01")
+
+    page.goto(f"{address}/formgrader/manage_assignments")
+    row = page.locator("tr", has_text=A)
+    with page.expect_popup() as opened:
+        row.get_by_role("link", name=A).click()
+    expect(opened.value.get_by_text("cases.py")).to_be_visible()
+    row.locator(".release-feedback a").click()
+    expect(page.get_by_text("bayes-course export SHEET")).to_be_visible()
+    expect(page.get_by_text("Traceback")).to_have_count(0)
+
+
+def test_the_term_view_and_a_two_unit_feedback_page(tiny, page):
+    tiny.configure('c.Assignments.units = {"week-1": ["01", "02"]}')
+    work = {"ada/a.ipynb": tiny.work(A, "half", "x" * 200), "ada/b.ipynb": tiny.work(B)}
+    work |= {"bo/a.ipynb": tiny.work(), "kitty/a.ipynb": tiny.work(A, "wrong")}
+    tiny.grade(work, "--roster", tiny.sheet("ID,Name", "ada,Ada Ng", "bo,Bo Fir", "cy,Cy Oak"))
+    tiny.mark("ada", 2, "**Good**, but:\n\n- say `why`")
+    tiny.grade({"ada/w.ipynb": tiny.work(UNITS[2]), "bo/w.ipynb": tiny.work(UNITS[2], prose="So.")})
+    for width in (1280, 390):
+        page.set_viewport_size({"width": width, "height": 900})
+        page.goto((tiny.classroom / "report.html").as_uri())
+        page.get_by_text("4 students, across 2 assignments").click()
+        for name in ("term", "week-feedback"):
+            page.keep(f"{name}-{width}", full_page=name != "term")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            assert [v["id"] for v in Axe().run(page).response["violations"]] == []
+            if name == "term":
+                page.locator(".term").get_by_role("link", name="8", exact=True).click()
+        expect(page.get_by_text("8 of 14")).to_be_visible()

@@ -33,7 +33,6 @@ def test_the_exercises_are_fresh_and_hold_no_solution(name):
     assert (path.parent / "checks/source.txt").read_text().strip() == unit.fingerprint, stale
     blank = course.blank(path).read_bytes()
     assert reading.read(blank) == reading.read(json.dumps(simulator(name).blank).encode()), stale
-    assert reading.read(blank).edition in unit.editions()
     if COMMITTED or not reading.is_worked_in(path.read_bytes()):
         assert reading.read(path.read_bytes()) == reading.read(blank), stale
 

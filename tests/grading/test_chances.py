@@ -8,7 +8,6 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from bayes_course.checking.cases import public
 from bayes_course.classroom.settings import Classroom
 from bayes_course.cli.grade import grade
 
@@ -177,7 +176,8 @@ CASES = {
     "two-mistakes": (
         reusing(
             bayes_given=WRONG_BAYES,
-            best_group=simulator().code("best_group", "right", False).replace("max(", "min("),
+            best_group="def best_group(data, event, c):\n"
+            "    return max(bayes_given(data, event, {c: v}) for v in data[c].unique())",
         ),
         WITHOUT_BAYES - 3,
         "",
@@ -277,6 +277,10 @@ NOTEBOOK = f"{UNIT}.ipynb"
 WITH_FILES = {
     "imports": {NOTEBOOK: rate(USES_MEAN, ["from helpers import mean"]), "helpers.py": HELPER},
     "runs": {NOTEBOOK: rate(USES_MEAN, ["%run helpers.py"]), "helpers.py": HELPER},
+    "runs-a-notebook": {
+        NOTEBOOK: rate(USES_MEAN, ["%run lib.ipynb"]),
+        "lib.ipynb": nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(HELPER.decode())]),
+    },
     "star": {NOTEBOOK: rate("from mine import *"), "mine.py": RIGHT_RATE.encode()},
     "package": {
         "work.zip": zipped(
@@ -368,7 +372,7 @@ def test_feedback_says_whose_mistake_it_is(graded):
     assert feedback(graded[0], "calls-a-wrong-one").count("costs points only once") == 2
     assert "has a mistake of its own" in feedback(graded[0], "two-mistakes")
     marks = {line.mark.question: line.mark for line in graded[2]["two-mistakes"].lines}
-    assert marks["best_group"].mistake in [m.name for m in public("best_group").mistakes]
+    assert marks["best_group"].mistake == "the probability for the group"
 
 
 def test_no_solution_is_stored_for_a_student_to_see(graded):

@@ -12,6 +12,7 @@ import time
 import psutil
 import pytest
 
+from bayes_course.classroom.opening import opened
 from bayes_course.classroom.settings import Classroom
 from bayes_course.course import CourseError
 from bayes_course.grading import executors
@@ -72,7 +73,7 @@ def test_the_number_of_workers_and_the_order_change_nothing(seeded, reference):
 def test_being_killed_loses_nothing(seeded, reference):
     work, expected = reference
     rng = random.Random(1)
-    for stage in ("slips", "gradebook.*", "cases", "autograded", "feedback"):
+    for stage in ("files", "submitted", "gradebook.*", "cases", "autograded", "feedback"):
         with subprocess.Popen([*COMMAND, work], cwd=seeded, stdout=subprocess.DEVNULL) as grader:
             until(lambda stage=stage: any(seeded.glob(f"classroom/{stage}")))
             time.sleep(rng.random() * 0.02)
@@ -112,7 +113,7 @@ def test_a_full_disk_is_reported_and_loses_nothing(seeded, reference):
 
 
 def test_a_second_run_is_refused_while_the_first_is_at_work(root, reference):
-    with Classroom.load(root).locked():
+    with opened(Classroom.load(root)):
         assert "Another grading run" in run(root, "grade", reference[0], check=False).stderr
 
 

@@ -93,7 +93,7 @@ def test_supplying_what_an_answer_lacked_leads_to_a_regrade(root, capsys, line, 
     mark_by_hand(root, "ada", 3)
     hand_in(root, {path: b"x = 1"})
     assert grade(root)["ada"]["score"] == "23"
-    assert "review -> 20" in capsys.readouterr().out
+    assert "review -> 23" in capsys.readouterr().out
     assert grade(root, work)["ada"]["score"] == "23"
 
 

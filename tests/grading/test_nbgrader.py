@@ -22,6 +22,7 @@ from helpers import (
     run,
     simulator,
 )
+from tiny_course import A
 
 MARKER = "planted7731"
 
@@ -146,3 +147,41 @@ def test_the_demo_does_not_erase_a_folder_that_is_not_its_own(root):
     hand_in(root, {"demo/mine.txt": b"keep"})
     assert "is in the way" in run(root, "demo", check=False).stderr
     assert os.listdir(root / "demo") == ["mine.txt"]
+
+
+def test_the_exchange_with_a_replacement_and_an_emailed_notebook(tiny, tmp_path):
+    exchange, home, student = tmp_path / "exchange", tmp_path / "home", getpass.getuser()
+    exchange.mkdir()
+    exchange.chmod(0o777)
+    shared = f"c.Exchange.root = {str(exchange)!r}\nc.Exchange.cache = {str(tmp_path / 'cache')!r}"
+    tiny.configure(shared)
+    settings = f"{shared}\nc.CourseDirectory.course_id = 'bayes'".encode()
+    hand_in(home, {"nbgrader_config.py": settings, f"{A}/{A}.ipynb": b"{"})
+
+    def nbgrader(where, *arguments):
+        run(where, *arguments, A, module="nbgrader")
+
+    nbgrader(tiny.root, "generate_assignment")
+    nbgrader(tiny.root, "release_assignment")
+    nbgrader(home, "submit")
+    nbgrader(tiny.root, "collect")
+    tiny.run("grade")
+    time = tiny.rows()[student]["submitted"]
+    assert time and tiny.scores() == {student: "review"}
+    tiny.grade({f"{student}/w.ipynb": tiny.work(), "emailed/w.ipynb": tiny.work()})
+    nbgrader(tiny.root, "collect", "--update")
+    assert "->" not in tiny.run("grade")
+    assert (tiny.scores()[student], tiny.rows()[student]["submitted"]) == ("4", time)
+    nbgrader(tiny.root, "release_feedback")
+    nbgrader(home, "fetch_feedback")
+    (page,) = home.glob(f"{A}/feedback/*/*.html")
+    assert "4 of 7" in page.read_text()
+
+
+def test_the_demo_runs_where_code_cannot_be_confined(tiny, monkeypatch):
+    def unsupported():
+        raise OSError("no Landlock")
+
+    monkeypatch.setattr("bayes_course.sandbox.confinement.get_abi_version", unsupported)
+    monkeypatch.setattr("bayes_course.sandbox.launching.Launcher.fork", None)
+    assert "2 graded" in tiny.run("demo", "--no-open", "--students", 2)

@@ -1,6 +1,6 @@
-"""What grading/nbgrader_internals.py assumes of nbgrader, tried on the installed nbgrader.
+"""What grading/nbgrader_internals/ assumes of nbgrader, tried on the installed nbgrader.
 
-After an upgrade of nbgrader, a failure here shows what in that module has to follow.
+After an upgrade of nbgrader, a failure here shows what in that folder has to follow.
 """
 
 import contextlib
@@ -15,9 +15,9 @@ from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from bayes_course.classroom.records import HandMark
-from bayes_course.grading import nbgrader_internals as internals
-from bayes_course.grading.nbgrader_internals import Database, Entry
+from bayes_course.classroom.entries import HandMark
+from bayes_course.grading.nbgrader_internals import converters as internals
+from bayes_course.grading.nbgrader_internals.database import Database, Entry
 
 from helpers import hand_in
 from test_structure import imported, modules
@@ -100,23 +100,25 @@ def test_the_tables_that_we_write_have_the_columns_that_we_know(table, made_by_n
 
 def test_nbgrader_reads_what_we_write(database, path):
     first = {"rate": Entry(1, HandMark()), "essay": Entry(None, HandMark(2, 0.5, "Why?"))}
-    database.write_entries(ADA, first)
-    database.write_entries(ADA, first | {"rate": Entry(0, HandMark(), unanswered=True)})
-    database.set_name("ada", "Elm, Ada")
-    database.set_late_penalties({ADA: 1})
+    database.write_entries(ADA, first, 0)
+    database.write_entries(ADA, first | {"rate": Entry(0, HandMark(), unanswered=True)}, 1)
+    database.set_name("ada", "van Elm, Ada May")
     database.session.commit()
     with open_with_nbgrader(path) as gradebook:
         submission = gradebook.find_submission(UNIT, "ada")
         assert (submission.score, submission.max_score, submission.max_code_score) == (2.5, 7, 4)
         assert not submission.needs_manual_grade
         assert submission.late_submission_penalty == 1
-        assert (submission.student.first_name, submission.student.last_name) == ("Ada", "Elm")
+        assert (submission.student.first_name, submission.student.last_name) == (
+            "Ada May",
+            "van Elm",
+        )
         comments = {each.name: each.comment for each in submission.notebooks[0].comments}
         assert comments == {"rate": "No response.", "essay": "Why?"}
 
 
 def test_we_read_what_nbgrader_writes(database, path):
-    database.write_entries(ADA, {"rate": Entry(4, HandMark()), "essay": Entry(None, HandMark())})
+    database.write_entries(ADA, {"rate": Entry(4, HandMark()), "essay": Entry(None, HandMark())}, 0)
     database.session.commit()
     assert database.hand_marks() == {}
     with open_with_nbgrader(path) as gradebook:
@@ -127,8 +129,27 @@ def test_we_read_what_nbgrader_writes(database, path):
         gradebook.db.commit()
     entered = {ADA: {"rate": HandMark(extra=1), "essay": HandMark(score=0, comment="Why?")}}
     assert database.hand_marks() == entered
-    assert database.hand_marks(only=ADA) == entered
-    assert database.hand_marks(only=("bo", UNIT)) == {}
+
+
+def test_a_new_answer_gets_new_ids_and_a_removed_one_leaves_nothing(database, path):
+    entries = {"rate": Entry(4, HandMark()), "essay": Entry(None, HandMark())}
+    ids = "SELECT id FROM grade UNION SELECT id FROM comment"
+    database.write_entries(ADA, entries, 0)
+    database.session.commit()
+    before = set(query(path, ids))
+    database.write_entries(ADA, entries | {"essay": Entry(None, HandMark(), is_new_answer=True)}, 0)
+    database.session.commit()
+    assert (len(before), len(before & set(query(path, ids)))) == (4, 2)
+    database.remove(ADA)
+    database.session.commit()
+    for table in ("grade", "comment", "submitted_notebook", "submitted_assignment", "student"):
+        assert query(path, f"SELECT * FROM {table}") == []
+
+
+def test_we_read_a_due_date_that_nbgrader_has_set(database, path):
+    with open_with_nbgrader(path) as gradebook:
+        gradebook.update_or_create_assignment(UNIT, duedate="2027-03-01T17:00 +0100")
+    assert database.due_dates() == {UNIT: "2027-03-01T16:00:00+00:00"}
 
 
 @dataclass
@@ -172,7 +193,7 @@ def convert(converter, root, extension=".ipynb", before_hook=lambda: None):
 @pytest.fixture
 def autograde(database, tmp_path):
     """What autograde does with two unreadable notebooks, neither named after the unit."""
-    database.write_entries(ADA, {"rate": Entry(4, HandMark())})
+    database.write_entries(ADA, {"rate": Entry(4, HandMark())}, 0)
     database.session.commit()
     hand_in(tmp_path / "submitted/ada" / UNIT, {"mine.ipynb": b"{", "copy.ipynb": b"{"})
     return convert(Autograde, tmp_path)
@@ -225,6 +246,7 @@ def test_no_other_module_imports_nbgrader():
         for name in imported(module, source)
         if name.partition(".")[0] == "nbgrader"
     ]
-    assert {module for module, _ in imports} == {"grading.nbgrader_internals", "publishing.steps"}
+    outside = {module for module, _ in imports if "nbgrader_internals." not in module}
+    assert outside == {"publishing.steps"}
     by_steps = [name for module, name in imports if module == "publishing.steps"]
     assert all(name.startswith("nbgrader.preprocessors.") for name in by_steps)

@@ -50,8 +50,8 @@ def test_a_manual_mark_stays_with_the_answer_that_it_was_for(root):
     assert (row["score"], row["pending"]) == ("", "1") and "Changed since" in row["note"]
     assert "Say why." not in feedback(root, "ada")
     assert hand(root, first)["score"] == "22"
-    earlier = {path.read_bytes() for path in root.glob("classroom/earlier/ada/*/*/*.ipynb")}
-    assert earlier == {as_bytes(nb) for nb in (first, second, third)}
+    kept = {path.read_bytes() for path in root.glob("classroom/files/*")}
+    assert kept == {as_bytes(nb) for nb in (first, second, third)}
 
 
 def test_only_what_is_new_is_graded_again(root, capsys):
@@ -124,7 +124,11 @@ def test_moving_the_deadline_runs_no_code(root, capsys):
     ("settings", "time", "flagged", "percent"),
     [
         ({}, "2027-03-27T12:00:00", None, 0),
-        ({}, "2027-03-27T12:00:01", None, 10),
+        ({}, "2027-03-27T12:00:30", None, 0),
+        ({}, "2027-03-27T12:01:00", None, 10),
+        ({"due": {"u": "2027-03-27 12:00:10"}}, "2027-03-27T12:00:30", None, 10),
+        ({"due": {"u": "2027-10-30 23:59"}}, "2027-10-31T23:30:00", None, 10),  # 24.5 hours
+        ({"due": {"u": "2027-10-30 23:59"}}, "2027-11-01T00:00:00", None, 20),
         ({"grace_minutes": 5}, "2027-03-27T12:05:00", None, 0),
         ({}, "2027-03-28T12:30:00", None, 10),  # the clocks went forward: 23.5 hours
         ({}, "2027-03-27T13:00:00+02:00", None, 0),
@@ -138,7 +142,9 @@ def test_moving_the_deadline_runs_no_code(root, capsys):
 )
 def test_lateness(settings, time, flagged, percent):
     usual = {"timezone": "Europe/London", "due": {"u": "2027-03-27 12:00"}}
-    assert Deadlines(**usual | settings).lateness("u", "ada", time, flagged).percent == percent
+    deadlines = Deadlines(**usual | settings)
+    extension = deadlines.extensions.get("u", {}).get("ada", "")
+    assert deadlines.lateness("u", extension, time, flagged).percent == percent
 
 
 @pytest.mark.parametrize(
@@ -154,7 +160,18 @@ def test_lateness(settings, time, flagged, percent):
         ("c.Limits.secs = 3", "no c.Limits.secs"),
         ("c.Deadline.due = {}", "should have c.Deadlines"),
         ("c.Deadlines.percent_per_day = '10%'", "percent_per_day can't be '10%'"),
-        ("c.Deadlines.extensions = {'ada': '2027-02-01 12:00'}", "by unit and student"),
+        ("c.Deadlines.extensions = {'ada': '2027-02-01 12:00'}", "by assignment and student"),
+        ("c.Assignments.units = {'w': '01'}", "must be a list"),
+        ("c.Assignments.units = {'w': ['01'], 'x': ['1', '3']}", "in two assignments"),
+        ("c.Assignments.units = {'03': ['01']}", "can't be called"),
+        ("c.Assignments.units = {'../w': ['01']}", "can't be called"),
+        ("c.Assignments.weights = {'01': 'heavy'}", "are numbers"),
+        ("c.Assignment.units = {}", "should have c.Assignments"),
+        (
+            "c.Assignments.units = {'w': ['01', '03']}\n"
+            "c.Deadlines.due = {'01': '2027-02-01 12:00', '03': '2027-02-02 12:00'}",
+            "two times",
+        ),
         ("c.Limits.seconds = (", "SyntaxError"),
     ],
 )
@@ -173,7 +190,7 @@ def test_a_rosters_time_does_not_excuse_a_later_resubmission(root, capsys):
     hand(root, notebook())
     assert grade(root, roster=sheet)["ada"]["status"] == "graded"
     assert hand(root, notebook(name="later"))["status"] == "review"
-    assert "match no `student` in grades.csv:\n  adda" in capsys.readouterr().out
+    assert "match no one student:\n  adda" in capsys.readouterr().out
 
 
 def test_a_roster_tells_namesakes_apart_and_must_be_this_assignments(root):

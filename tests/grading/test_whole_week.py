@@ -112,8 +112,8 @@ def test_the_whole_week(root, system):
     )
     cases.write_text(text.replace('different orders", points=1', 'different orders", points=1.5'))
     assert "out of date" in run(root, "export", sheet, check=False).stderr
-    changes = run(root, "grade").stdout.split("changed:")[1].split("In all")[0]
-    assert "19 -> 19.5" in changes and "Müller" not in changes
+    changes = run(root, "grade").stdout.split("moved:")[1].split("In all")[0]
+    assert "18.9 (regraded overall_rate" in changes and "Müller" not in changes
 
     assert "Absent" in run(root, "export", sheet).stdout
     # (19.5 + 1.5) of 23, less 10% for lateness, is 37.8 of 46.

@@ -124,7 +124,7 @@ class CaseMaker:
             return "a constant answer earns marks."
         for mistake in suite.mistakes:
             verdict = judge(suite, mistake.outcomes)
-            if verdict.points == suite.points:
+            if verdict.state == State.CORRECT:
                 return f"the known mistake {mistake.name!r} loses no marks."
             if (named := diagnose(suite, mistake.outcomes, verdict).mistake) != mistake.name:
                 return f"the known mistake {mistake.name!r} is diagnosed as {named!r}."

@@ -1,1 +1,1 @@
-"""What is stored about one class: submissions, rosters, results, deadlines and totals."""
+"""What is stored about one class, and the students, submissions and totals that follow from it."""

@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ..course import CourseError
 from ..lms import times
 
 WAIVED = "waived"  # in place of a date, for no deadline
-_SECONDS_PER_DAY = 24 * 60 * 60
 _REMEDIES = "give times with --roster, or waive the deadline for this student"
 
 
@@ -26,55 +25,67 @@ class Deadlines:
     """The settings under `c.Deadlines` in grader_config.py, checked when they are loaded."""
 
     timezone: str = ""
-    due: dict[str, str] = field(default_factory=dict)  # by unit
-    extensions: dict[str, dict[str, str]] = field(default_factory=dict)  # by unit, then student
+    due: dict[str, str] = field(default_factory=dict)  # by assignment
+    extensions: dict[str, dict[str, str]] = field(default_factory=dict)  # and then by student
     percent_per_day: float = 10
     grace_minutes: float = 0
     flat_percent: float | None = None  # for work that is flagged as late, with no time
 
     def __post_init__(self) -> None:
         if not all(isinstance(granted, dict) for granted in self.extensions.values()):
-            raise CourseError('Extensions go by unit and student: {"01": {"ada": "waived"}}.')
-        extended = [when for unit in self.extensions.values() for when in unit.values()]
+            raise CourseError('Extensions go by assignment and student: {"01": {"ada": "waived"}}.')
+        extended = [when for granted in self.extensions.values() for when in granted.values()]
         for when in [*self.due.values(), *extended]:
             if when != WAIVED:
-                self._in_utc(when)
+                self._check(when)
         if not all(0 <= p <= 100 for p in (self.percent_per_day, self.flat_percent or 0)):
             raise CourseError("A late penalty is a percentage, from 0 to 100.")
 
-    def _in_utc(self, text: str) -> datetime:
-        """Parse a time, taking it to be in the class's time zone unless it has its own."""
-        moment = times.parse(str(text))
-        if not moment.tzinfo:
-            try:
-                moment = moment.replace(tzinfo=ZoneInfo(self.timezone))
-            except (ZoneInfoNotFoundError, ValueError, OSError) as error:
-                advice = "Set c.Deadlines.timezone to a name such as 'Europe/London'."
-                raise CourseError(f"{self.timezone!r} is not a time zone. {advice}") from error
-        return moment.astimezone(UTC)
+    def _check(self, when: str) -> None:
+        self.moment(when)
+        if not (self.timezone or times.parse(str(when)).tzinfo):
+            raise CourseError("Set c.Deadlines.timezone to a name such as 'Europe/London'.")
 
-    def lateness(self, unit: str, student: str, time: str, flagged: bool | None) -> Lateness:
+    @property
+    def _zone(self) -> ZoneInfo:
+        try:
+            return ZoneInfo(self.timezone or "UTC")
+        except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+            advice = "Set c.Deadlines.timezone to a name such as 'Europe/London'."
+            raise CourseError(f"{self.timezone!r} is not a time zone. {advice}") from error
+
+    def moment(self, text: str) -> datetime:
+        """A time in UTC. It is taken to be in the class's time zone, unless it has its own."""
+        moment = times.parse(str(text))
+        return (moment if moment.tzinfo else moment.replace(tzinfo=self._zone)).astimezone(UTC)
+
+    def lateness(
+        self, assignment: str, extension: str, time: str, flagged: bool | None
+    ) -> Lateness:
         """The penalty for work handed in at `time`, which is "" if it is unknown.
 
         `flagged` is whether the LMS calls it late, where the LMS says that instead of a time.
         """
-        extension = self.extensions.get(unit, {}).get(student)
-        due = extension or self.due.get(unit)
+        due = extension or self.due.get(assignment)
         if due == WAIVED:
             return Lateness()
         if due and time:
-            return self._lateness_by_time(time, due)
+            return self._lateness_by_time(self.moment(time), self.moment(due))
         if flagged:
             return self._lateness_by_flag(has_extension=bool(extension))
         if due and flagged is None:
             return _undecided("When this was handed in", _REMEDIES)
         return Lateness()
 
-    def _lateness_by_time(self, time: str, due: str) -> Lateness:
-        seconds_late = (self._in_utc(time) - self._in_utc(due)).total_seconds()
-        if seconds_late <= 60 * self.grace_minutes:
+    def _lateness_by_time(self, time: datetime, due: datetime) -> Lateness:
+        if not due.second:  # 23:59 lasts until midnight
+            due += timedelta(seconds=59.999)
+        if time - due <= timedelta(minutes=self.grace_minutes):
             return Lateness()
-        days = math.ceil(seconds_late / _SECONDS_PER_DAY)
+        # Between two times in one zone, Python counts by the clock on the wall. So when the clocks
+        # change, these two differ, and the student gets the benefit.
+        by_the_clock = time.astimezone(self._zone) - due.astimezone(self._zone)
+        days = max(1, math.ceil(min(time - due, by_the_clock) / timedelta(days=1)))
         percent = min(100, days * self.percent_per_day)
         how_late = f"{days} days" if days > 1 else f"{days} day"
         return Lateness(percent, f"{how_late} late: {percent:g}% off.")

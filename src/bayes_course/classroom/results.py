@@ -1,4 +1,4 @@
-"""The grader's marks for one notebook, as the gradebook stores them."""
+"""The grader's marks for one notebook."""
 
 from dataclasses import dataclass
 
@@ -21,6 +21,7 @@ class Mark:
     mistake: str = ""
     advice: str = ""
     section: str = ""  # of the lesson
+    doubt: str = ""  # why it is undecided
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Result:
     marks: tuple[Mark, ...] = ()  # for the questions of this student's edition
     repairs: tuple[str, ...] = ()  # what had to be put right before it could be graded
     notes: tuple[str, ...] = ()
-    doubts: tuple[str, ...] = ()  # why some mark is undecided
     other_cells: str = ""  # what else the student wrote, for whoever marks by hand
+    stamp: str = ""  # of the answer key
+    unknown_edition: str = ""  # that it claims to be, if that would excuse it a question
     is_provisional: bool = False  # grading itself failed, so the next run tries again

@@ -1,22 +1,20 @@
-"""Load a class's settings from grader_config.py, and find and lock its classroom/ folder."""
+"""Load a class's settings from grader_config.py, and find its classroom/ folder."""
 
-import contextlib
 import secrets
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-import filelock
 from traitlets.config import Config, PyFileConfigLoader
 
-from .. import course, files
+from .. import files
 from ..course import CourseError
 from ..sandbox.limits import Limits
+from .assignments import Assignments, Plan
 from .deadlines import Deadlines
 
-FORMAT = "1"  # the version of what classroom/ stores
 T = TypeVar("T")
 
 
@@ -29,6 +27,7 @@ class Classroom:
     limits: Limits = field(default_factory=Limits)
     deadlines: Deadlines = field(default_factory=Deadlines)
     course_id: str = "bayes"
+    assignments: Assignments = field(default_factory=Assignments)
 
     @classmethod
     def load(cls, root: Path) -> "Classroom":
@@ -49,55 +48,29 @@ class Classroom:
         """From a configuration that is already loaded, by `load` or by nbgrader."""
         directory = config.CourseDirectory
         root = Path(directory.root)
-        limits, deadlines = _section(config, Limits), _section(config, Deadlines)
-
-        def full_name(unit: str) -> str:
-            return course.choose(root / "solutions", [str(unit)])[0]
-
-        deadlines = replace(
-            deadlines,
-            due={full_name(unit): when for unit, when in deadlines.due.items()},
-            extensions={
-                full_name(unit): {str(student): when for student, when in granted.items()}
-                for unit, granted in deadlines.extensions.items()
-            },
+        assignments = _section(config, Assignments)
+        return cls(
+            root=root,
+            folder=(root / directory.submitted_directory).parent,
+            limits=_section(config, Limits),
+            deadlines=_by_assignment(
+                _section(config, Deadlines), Plan(root / "solutions", assignments)
+            ),
+            course_id=directory.course_id,
+            assignments=assignments,
         )
-        folder = (root / directory.submitted_directory).parent
-        return cls(root, folder, limits, deadlines, directory.course_id)
 
     @property
     def solutions(self) -> Path:
         return self.root / "solutions"
 
-    def unit_named(self, name: str) -> str:
-        """A unit's full name, from that or its number. An empty name stays empty."""
-        return course.choose(self.solutions, [name])[0] if name else ""
+    @cached_property
+    def plan(self) -> Plan:
+        return Plan(self.solutions, self.assignments)
 
     def place(self, step: str, key: str, unit: str) -> Path:
         """The folder STEP/KEY/UNIT, as nbgrader lays out submitted/, autograded/ and feedback/."""
         return self.folder / step / key / unit
-
-    @contextlib.contextmanager
-    def locked(self, wait: float = 0) -> Iterator[None]:
-        """Hold the folder's lock, waiting up to `wait` seconds for it, and check its format.
-
-        The folder is made if need be. The lock is freed when its process ends, even by a crash.
-        """
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = filelock.FileLock(self.folder / ".lock", timeout=wait)
-        try:
-            lock.acquire()
-        except filelock.Timeout as error:
-            busy = f"Another grading run is using {self.folder}. Try again when it has finished."
-            raise CourseError(busy) from error
-        try:
-            marker = self.folder / "format"
-            if marker.exists() and marker.read_text().strip() != FORMAT:
-                raise CourseError(f"{self.folder} is from a later version: upgrade bayes-course.")
-            files.write(marker, FORMAT + "\n")
-            yield
-        finally:
-            lock.release()
 
     def seed(self) -> int:
         """The secret seed of the cases that students are graded on. It is stored on first use."""
@@ -107,13 +80,29 @@ class Classroom:
         return int(path.read_text())
 
 
+def _by_assignment(deadlines: Deadlines, plan: Plan) -> Deadlines:
+    """With each assignment under its own name, though the settings may name one of its units."""
+    due: dict[str, str] = {}
+    extensions: dict[str, dict[str, str]] = {}
+    for given, when in deadlines.due.items():
+        name = plan.named(given).name
+        if due.setdefault(name, when) != when:
+            raise CourseError(f"{name} is one assignment, but c.Deadlines.due gives it two times.")
+    for given, granted in deadlines.extensions.items():
+        name = plan.named(given).name
+        for student, when in granted.items():
+            if extensions.setdefault(name, {}).setdefault(str(student), when) != when:
+                raise CourseError(f"{name} is one assignment, but {student} has two extensions.")
+    return replace(deadlines, due=due, extensions=extensions)
+
+
 def _section(config: Config, kind: type[T]) -> T:
     """Build `kind` from the settings under its name, such as `c.Limits`.
 
     traitlets accepts any name, so a misspelt one would otherwise be ignored in silence.
     """
     name = kind.__name__
-    if misspelt := get_close_matches(name, config.keys() - {name}, cutoff=0.8):
+    if misspelt := get_close_matches(name, config.keys() - {name}, cutoff=0.85):
         raise CourseError(f"The configuration has c.{misspelt[0]}, where it should have c.{name}.")
     defaults = asdict(kind())  # type: ignore[call-overload]
     for key, value in config[name].items():

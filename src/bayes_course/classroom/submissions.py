@@ -1,93 +1,252 @@
-"""Store submissions: the file in classroom/submitted/, and its metadata in classroom/slips/."""
+"""Which of a student's attempts at a unit counts, and when it was handed in.
 
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import count
-from pathlib import Path
+The latest that has work in it counts. That is decided from all of the attempts together, so it
+doesn't matter in which order they were downloaded.
+"""
 
-import msgspec
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
-from .. import files
-from ..lms.senders import Sender
-from . import attachments
+from ..lms.people import Person
+from ..lms.systems import System
+from .assignments import UNKNOWN
+from .attempts import Attempt
+from .deadlines import Deadlines
+from .entries import Action, Decided, Purpose, Roster
+from .history import History
 from .settings import Classroom
+from .students import Roll, Student
 
-UNKNOWN = "unknown"  # stands for the unit of a file that doesn't show which it is for
-_SAFE = re.compile(r"\w([\w .,@'+-]*\w)?")
+Order = Callable[[Attempt], tuple[float, ...]]
 
 
 @dataclass(frozen=True)
 class Submission:
-    """The one file that counts for a student and a unit."""
+    """All that one student has handed in for one unit."""
 
-    key: str  # the student, as a folder and in nbgrader's gradebook
+    student: Student
     unit: str
-    sender: Sender
-    file: str  # its name in the download
-    digest: str  # of its content
-    problem: str = ""  # why a person must look
-    notes: tuple[str, ...] = ()  # on how the file was chosen
-    stored_as: str = ""  # its name in its folder
-
-    def folder(self, classroom: Classroom) -> Path:
-        return classroom.place("submitted", self.key, self.unit)
-
-
-def is_safe(key: str) -> bool:
-    """Whether this can stand in a path, a glob, a URL and formgrader's unescaped pages."""
-    return bool(_SAFE.fullmatch(key)) and len(key.encode()) <= 100
+    attempts: list[Attempt]
+    counted: Attempt | None = None
+    original: Attempt | None = None  # the one that counts, before the instructor amended it
+    is_chosen: bool = False  # by the instructor
+    problem: str = ""  # why it can't be graded until a person has looked
+    notes: tuple[str, ...] = ()
+    time: str = ""  # in ISO format
+    flagged: bool | None = None  # as late
+    held: tuple[Attempt, ...] = ()  # different work, from another assignment's download
+    withdrawn: frozenset[str] = frozenset()  # the `work` of those that are
+    times: dict[str, str] = field(default_factory=dict)  # of the attempts that have one, by id
 
 
-def key_for(student: str, keys_in_use: Mapping[str, str]) -> str:
-    """A student's folder name and gradebook id: `student` itself, unless it is unsafe or taken.
+def submissions(classroom: Classroom, history: History, roll: Roll) -> list[Submission]:
+    """By unit, and then by student. Some hold only work that doesn't count."""
+    decisions = defaultdict(list)
+    for place, decision in enumerate(history.all(Decided)):
+        decisions[decision.attempt].append((place, decision))
+    found, units = [], {*classroom.plan.units, UNKNOWN}
+    for student in roll.students:
+        by_unit = defaultdict(list)
+        for attempt in student.attempts:
+            if attempt.unit in units and not _has_been_followed_up(attempt, student, history):
+                by_unit[attempt.unit].append(attempt)
+        for unit, attempts in by_unit.items():
+            decided = [
+                decision for _, decision in sorted(p for a in attempts for p in decisions[a.id])
+            ]
+            rows = {a.id: [r for r in student.listings if a.id in r[0].attempts] for a in attempts}
+            choice = _Choice(Submission(student, unit, attempts), rows, classroom.deadlines)
+            found.append(choice.made(decided))
+    return sorted(found, key=lambda submission: (submission.unit, submission.student.key))
 
-    `keys_in_use` is indexed by casefolded key, since some file systems take Ada and ada as one.
-    """
-    owner = keys_in_use.get(student.casefold(), student)
-    if is_safe(student) and owner == student:
-        return student
-    readable = re.sub(r"[^a-zA-Z0-9]+", "-", student).strip("-")[:40] or "x"
-    return f"{readable}-{files.digest(student)}"
+
+def _has_been_followed_up(attempt: Attempt, student: Student, history: History) -> bool:
+    """A file of no known unit needs no review once its student hands in another."""
+    if attempt.unit != UNKNOWN:
+        return False
+    known = [history.numbers[other.id] for other in student.attempts if other.unit != UNKNOWN]
+    return max(known, default=0) > history.numbers[attempt.id]
 
 
-def read_metadata(folder: Path) -> Submission | None:
-    """The submission that `store` put in a folder. None for a folder that nbgrader collected."""
-    path = _metadata_path(folder)
-    if not path.exists():
+class _Choice:
+    """`rows` has the student's row of each sheet that gives a time for an attempt."""
+
+    def __init__(
+        self, blank: Submission, rows: dict[str, list[tuple[Roster, Person]]], deadlines: Deadlines
+    ) -> None:
+        self._blank, self._rows, self._deadlines = blank, rows, deadlines
+        self._times = {a.id: time for a in blank.attempts if (time := self._time_of(a))}
+
+    def made(self, decisions: list[Decided]) -> Submission:
+        attempts = self._blank.attempts
+        chosen, withdrawn = _follow(decisions, attempts)
+        standing = [a for a in attempts if a.work not in withdrawn and not a.amends]
+        live = [a for a in standing if not (a.is_stray or a.was_replaced)]
+        submission = replace(self._blank, withdrawn=frozenset(withdrawn), times=self._times)
+        if not (chosen or live):
+            return replace(submission, held=_held(standing, None))
+        original, problem = (chosen, "") if chosen else self._by_the_rule(live)
+        counted = original
+        for amendment in attempts:
+            if amendment.amends == counted.work and amendment.work not in withdrawn:
+                counted = amendment
+        if counted.problem:
+            problem = f"{counted.file}: {counted.problem}."
+        time, flagged, notes = self._when(original, live)
+        return replace(
+            submission,
+            counted=counted,
+            original=original,
+            is_chosen=bool(chosen),
+            problem=problem,
+            notes=(*notes, *self._remarks(original, live, bool(chosen or problem))),
+            time=time,
+            flagged=flagged,
+            held=_held(standing, original),
+        )
+
+    def _time_of(self, attempt: Attempt) -> str:
+        """The download's own, the last that the instructor gave, or the LMS's sheet's earliest."""
+        timed = [(roster, person) for roster, person in self._rows[attempt.id] if person.time]
+        if attempt.sender.time or not timed:
+            return attempt.sender.time
+        own = [p for r, p in timed if r.purpose == Purpose.ALONE or p.system == System.PLAIN]
+        times = [person.time for _, person in timed]
+        return own[-1].time if own else min(times, key=self._deadlines.moment)
+
+    def _order(self, attempts: list[Attempt]) -> Order:
+        """By the LMS's time, or else its number, where all of them have one. Then by the files."""
+        are_timed = all(attempt.id in self._times for attempt in attempts)
+        are_numbered = all(attempt.sender.file_number for attempt in attempts)
+
+        def order(attempt: Attempt) -> tuple[float, ...]:
+            time = self._seconds(attempt) if are_timed else 0
+            number = attempt.sender.file_number if are_numbered else 0
+            return time, number, attempt.modified, attempt.copy_number, attempt.downloaded
+
+        return order
+
+    def _seconds(self, attempt: Attempt) -> float:
+        time = self._times.get(attempt.id)
+        return self._deadlines.moment(time).timestamp() if time else attempt.modified
+
+    def _latest(self, attempts: list[Attempt]) -> Attempt:
+        order = self._order(attempts)
+        return max(attempts, key=lambda attempt: (order(attempt), attempt.id))
+
+    def _by_the_rule(self, live: list[Attempt]) -> tuple[Attempt, str]:
+        """The attempt that counts, and the problem to report if that is in doubt."""
+        if len(live) == 1:
+            return live[0], ""
+        readable = [attempt for attempt in live if not attempt.problem]
+        if not readable:
+            return self._latest(live), ""
+        eligible = [attempt for attempt in readable if attempt.worked_in] or readable
+        pool = [attempt for attempt in eligible if attempt.is_by_hand] or eligible
+        latest = self._latest(pool)
+        if damaged := self._later_damaged(latest, live):
+            return (
+                latest,
+                f"The latest attempt, {damaged.file}, can't be graded: {damaged.problem}.",
+            )
+        if rivals := self._rivals(latest, pool, eligible):
+            names = ", ".join(attempt.file for attempt in [latest, *rivals][:5])
+            whose = ", or whether they are one student's" if self._may_be_anybodys(pool) else ""
+            return latest, f"Can't tell which of these counts{whose}: {names}."
+        return latest, ""
+
+    def _later_damaged(self, latest: Attempt, live: list[Attempt]) -> Attempt | None:
+        """A file that the instructor supplies replaces a damaged one, whatever its date."""
+        for attempt in (attempt for attempt in live if attempt.problem):
+            is_either_by_hand = latest.is_by_hand or attempt.is_by_hand
+            if is_either_by_hand and attempt.download != latest.download:
+                continue
+            order = self._order([latest, attempt])
+            if order(attempt) > order(latest):
+                return attempt
         return None
-    return msgspec.json.decode(path.read_bytes(), type=Submission)
+
+    def _may_be_anybodys(self, pool: list[Attempt]) -> bool:
+        """homework.ipynb and homework (1).ipynb may be two students' files."""
+        return self._blank.student.is_only_a_file_name and pool[0].sender.system == System.FILE
+
+    def _rivals(
+        self, latest: Attempt, pool: list[Attempt], eligible: list[Attempt]
+    ) -> list[Attempt]:
+        """Different work that has as good a claim."""
+        order = self._order(pool)
+        rivals = [a for a in pool if order(a) == order(latest) or self._may_be_anybodys(pool)]
+        if from_lms := [a for a in eligible if a not in pool]:
+            last = self._latest(from_lms)
+            first_seen = min(self._seconds(a) for a in from_lms if a.work == last.work)
+            rivals += [last] if first_seen > self._seconds(latest) else []
+        return list({a.work: a for a in rivals if a.work != latest.work}.values())
+
+    def _when(self, counted: Attempt, live: list[Attempt]) -> tuple[str, bool | None, list[str]]:
+        """When this very work was first handed in, whether that is flagged late, and any note."""
+        same = [counted, *(attempt for attempt in live if attempt.work == counted.work)]
+        notes = []
+        if counted.is_by_hand and not any(attempt.id in self._times for attempt in same):
+            others = [attempt for attempt in live if attempt.work != counted.work]
+            dated = [a for a in others if a.id in self._times or a.sender.flagged is not None]
+            if dated and all(attempt.problem for attempt in dated):
+                same = [self._latest(dated)]
+                notes = [f"This replaces {same[0].file}, and counts as handed in when that was."]
+        times = [self._times[a.id] for a in same if a.id in self._times and not self._is_stale(a)]
+        flags = [attempt.sender.flagged for attempt in same if attempt.sender.flagged is not None]
+        time = min(times, key=self._deadlines.moment, default="")
+        return time, all(flags) if flags else None, notes
+
+    def _is_stale(self, attempt: Attempt) -> bool:
+        """A sheet that gives a new file the time of an older one was not downloaded afresh."""
+        rows = self._rows[attempt.id]
+        if attempt.sender.time or any(roster.purpose == Purpose.ALONE for roster, _ in rows):
+            return False
+        return any(
+            self._times.get(other.id) == self._times[attempt.id]
+            and other.work != attempt.work
+            and other.download != attempt.download
+            and (other.modified, other.downloaded) < (attempt.modified, attempt.downloaded)
+            for other in self._blank.attempts
+        )
+
+    def _remarks(self, counted: Attempt, live: list[Attempt], is_explained: bool) -> list[str]:
+        remarks = []
+        drafts = [person.draft for _, person in self._rows[counted.id]]
+        if drafts and all(drafts):
+            remarks.append(f"This is a draft that was never submitted: “{drafts[0]}”.")
+        passed_over = [
+            attempt.file
+            for attempt in live
+            if attempt.work != counted.work
+            and (attempt.download == counted.download or not attempt.worked_in)
+        ]
+        if passed_over and not is_explained:
+            files = f"{counted.file}, not {max(passed_over)}"
+            remarks.append(f"Graded the latest attempt with work in it, {files}.")
+        return remarks
 
 
-def _metadata_path(folder: Path) -> Path:
-    # Outside the submission's folder, where a student's own file could pass for it.
-    classroom_folder, key, unit = folder.parents[2], folder.parent.name, folder.name
-    return classroom_folder / "slips" / key / f"{unit}.json"
+def _follow(decisions: list[Decided], attempts: list[Attempt]) -> tuple[Attempt | None, set[str]]:
+    """The attempt that the instructor has chosen, if any, and the work that is withdrawn."""
+    by_id = {attempt.id: attempt for attempt in attempts}
+    chosen, withdrawn = None, set()
+    for decision in decisions:
+        attempt = by_id[decision.attempt]
+        withdrawn.discard(attempt.work)
+        if decision.action == Action.USE:
+            chosen = attempt
+        elif chosen and chosen.work == attempt.work:
+            chosen = None
+        if decision.action == Action.WITHDRAW:
+            withdrawn.add(attempt.work)
+    return chosen, withdrawn
 
 
-def store(
-    classroom: Classroom, submission: Submission, content: bytes, beside: attachments.Attachments
-) -> None:
-    """Write a submission's files and metadata, archiving any different ones that they replace."""
-    folder = submission.folder(classroom)
-    path = folder / submission.stored_as
-    is_same_notebook = path.is_file() and path.read_bytes() == content
-    kept = attachments.stored(folder, submission.stored_as) if is_same_notebook else {}
-    # A file that the instructor has since added stays, as long as the student's are unchanged.
-    if not is_same_notebook or not beside.items() <= kept.items():
-        archive(classroom, submission.key, submission.unit)
-    files.write(_metadata_path(folder), msgspec.json.encode(submission))
-    for name, attachment in beside.items():
-        files.write(folder / name, attachment)
-    files.write(path, content)
-
-
-def archive(classroom: Classroom, key: str, unit: str) -> None:
-    """Move what a student handed in before, if anything, to classroom/earlier/."""
-    folder = classroom.place("submitted", key, unit)
-    if not folder.exists():
-        return
-    earlier = classroom.place("earlier", key, unit)
-    earlier.mkdir(parents=True, exist_ok=True)
-    numbered = (earlier / str(number) for number in count(1))
-    folder.rename(next(path for path in numbered if not path.exists()))
+def _held(standing: list[Attempt], counted: Attempt | None) -> tuple[Attempt, ...]:
+    """Work from a later assignment's download that is unlike any handed in for its own."""
+    known = {attempt.cells for attempt in standing if not attempt.is_stray or attempt is counted}
+    strays = [a for a in standing if a.is_stray and a.worked_in and a.cells not in known]
+    later = [attempt for attempt in strays if not counted or max(attempt.units) > attempt.unit]
+    return tuple({attempt.cells: attempt for attempt in later}.values())

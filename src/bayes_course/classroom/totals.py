@@ -1,17 +1,17 @@
-"""Work out each student's total from the grader's marks, the hand marks and the deadline."""
+"""A student's total for a unit, from the grader's marks, the hand marks and the deadline."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from ..checking.states import State
-from ..lms.people import Person
-from . import roster
-from .deadlines import Deadlines, Lateness
-from .records import HandMark, Key, Record
+from ..files import digest
+from .assignments import UNKNOWN
+from .deadlines import Lateness
+from .entries import HandMark, Marked
 from .results import Mark, Result
-from .settings import Classroom
-from .submissions import UNKNOWN
+from .students import Student
+from .submissions import Submission
 
 
 class Status(StrEnum):
@@ -25,33 +25,158 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Line:
-    """One question in a total: the grader's mark, the hand mark, and the points that count."""
+    """One question in a total: the grader's mark, and the hand mark if there is one."""
 
     mark: Mark
-    points: float | None  # None until a person gives them
-    hand_mark: HandMark
+    marked: Marked | None = None
+
+    @property
+    def hand_mark(self) -> HandMark:
+        return self.marked.mark if self.marked else HandMark()
+
+    @property
+    def is_dropped(self) -> bool:
+        return not self.mark.out_of
+
+    @property
+    def needs_rescaling(self) -> bool:
+        """Whether it was marked out of other points than it is now worth."""
+        if not (self.marked and self.marked.mark.score) or self.is_dropped:
+            return False
+        was_in_range = self.marked.mark.score <= self.marked.out_of
+        return was_in_range and self.marked.out_of != self.mark.out_of
+
+    @cached_property
+    def doubt(self) -> str:
+        """Why it has no points, unless that is only a written answer waiting to be marked."""
+        name, out_of, score = self.mark.question, self.mark.out_of, self.hand_mark.score
+        if self.is_dropped:
+            return ""
+        if score is None:
+            return self.mark.doubt
+        if self.marked and self.needs_rescaling:
+            was = f"{name} was given {score:g} of {self.marked.out_of:g}"
+            return (
+                f"{was}, but is now worth {out_of:g}: mark it again, or run `bayes-course rescale`."
+            )
+        if not 0 <= score <= out_of:
+            return f"{name} was given {score:g}, but is out of {out_of:g}: mark it again."
+        return ""
+
+    @cached_property
+    def points(self) -> float | None:
+        """A score given by hand replaces the grader's, and extra credit is added to either."""
+        if self.is_dropped:
+            return 0
+        points = self.mark.points if self.hand_mark.score is None else self.hand_mark.score
+        return None if self.doubt or points is None else points + (self.hand_mark.extra or 0)
+
+    @property
+    def is_overruled(self) -> bool:
+        return self.hand_mark.score not in (None, self.mark.points) and self.points is not None
+
+    @property
+    def has_full_marks(self) -> bool:
+        if self.is_overruled:
+            return self.hand_mark.score == self.mark.out_of
+        return self.mark.state == State.CORRECT
 
 
 @dataclass(frozen=True)
 class Total:
     """One student's result for one unit. It is a row of grades.csv, and uses its columns' names."""
 
-    student: str
-    name: str
-    assignment: str  # the unit, or "" if that is unknown
-    status: Status
+    who: Student
+    unit: str
+    part_of: str  # the name of its assignment
+    submission: Submission | None = None  # None if nothing counts
+    result: Result = Result()
+    lines: tuple[Line, ...] = ()
+    lateness: Lateness = Lateness()
     auto_max: float | None = None  # the points available for code
     max_score: float | None = None  # for code and written answers
-    auto_score: float | None = None  # the grader's points for code, before any penalty
-    score: float | None = None  # None until nothing is left for a person to do
-    pending: int = 0  # written answers still to be marked
-    late_percent: float | None = 0  # None if a person must decide
-    late_penalty: float = 0  # in points
-    submitted: str = ""  # when, in ISO format
-    doubts: tuple[str, ...] = ()  # why a person must look
-    remarks: tuple[str, ...] = ()  # for information only
-    lines: tuple[Line, ...] = ()
-    record: Record | None = None  # None if nothing was handed in
+    set_aside: tuple[str, ...] = ()  # the questions that changed after they were marked by hand
+    queries: tuple[str, ...] = ()  # doubts that are not about a question or about lateness
+    asides: tuple[str, ...] = ()  # remarks for the instructor alone
+
+    @property
+    def student(self) -> str:
+        return self.who.label
+
+    @property
+    def name(self) -> str:
+        return self.who.name
+
+    @property
+    def display_name(self) -> str:
+        return self.who.display_name
+
+    @property
+    def assignment(self) -> str:
+        return "" if self.unit == UNKNOWN else self.unit
+
+    @property
+    def submitted(self) -> str:
+        return self.submission.time if self.submission else ""
+
+    @cached_property
+    def question_doubts(self) -> tuple[str, ...]:
+        """Each lasts until a person has given the mark that it is about."""
+        return tuple(dict.fromkeys(line.doubt for line in self.lines if line.doubt))
+
+    @cached_property
+    def doubts(self) -> tuple[str, ...]:
+        """Why a person must look."""
+        about_time = [self.lateness.note] if self.lateness.percent is None else []
+        return *self.queries, *self.question_doubts, *about_time
+
+    @property
+    def status(self) -> Status:
+        if self.doubts:
+            return Status.REVIEW
+        if not self.submission:
+            return Status.MISSING
+        return Status.REPAIRED if self.result.repairs else Status.GRADED
+
+    @cached_property
+    def pending(self) -> int:
+        """The written answers still to be marked."""
+        return sum(line.points is None and not line.doubt for line in self.lines)
+
+    @cached_property
+    def auto_score(self) -> float | None:
+        """The grader's own points for code, or None while any of them is undecided."""
+        code = [line for line in self.lines if not (line.mark.written or line.is_dropped)]
+        return _sum([line.mark.points for line in code]) if self.lines else None
+
+    @cached_property
+    def code_score(self) -> float | None:
+        """The points for code, with any changes by hand, before any penalty."""
+        code = [line.points for line in self.lines if not line.mark.written]
+        return _sum(code) if self.lines else None
+
+    @cached_property
+    def late_penalty(self) -> float:
+        earned = sum(line.points or 0 for line in self.lines)
+        return round(earned * (self.lateness.percent or 0) / 100, 4)
+
+    @cached_property
+    def score(self) -> float | None:
+        """None until nothing is left for a person to do."""
+        earned = _sum([line.points for line in self.lines])
+        if self.doubts or earned is None or not self.submission:
+            return None
+        return earned - self.late_penalty
+
+    @cached_property
+    def remarks(self) -> tuple[str, ...]:
+        """For the student and the instructor."""
+        remarks = [self.lateness.note] if self.lateness.percent else []
+        remarks += self.submission.notes if self.submission else ()
+        remarks += [*self.result.repairs, *self.result.notes]
+        if self.set_aside:
+            remarks.append(f"Changed since it was marked by hand: {', '.join(self.set_aside)}.")
+        return tuple(remarks)
 
     @property
     def note(self) -> str:
@@ -60,149 +185,20 @@ class Total:
         if self.pending:
             answers = "answer" if self.pending == 1 else "answers"
             sentences.append(f"{self.pending} written {answers} pending.")
-        sentences += self.remarks
-        return " ".join(sentences)
+        return " ".join([*sentences, *self.remarks, *self.asides])
 
-    @property
-    def display_name(self) -> str:
-        return self.name or self.student
-
-
-def compute(
-    classroom: Classroom, records: dict[Key, Record], hand_marks: dict[Key, dict[str, HandMark]]
-) -> list[Total]:
-    """A total for each record and for each missing student, unit by unit."""
-    by_unit = defaultdict(list)
-    for key in sorted(records):
-        by_unit[records[key].submission.unit].append(records[key])
-    totals = []
-    for unit in sorted(by_unit):
-        totals += _unit_totals(classroom, unit, by_unit[unit], hand_marks)
-    return totals
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that a page shows of it."""
+        counted = self.submission.counted if self.submission else None
+        graded = counted.id if counted else "", self.result.stamp, self.result.is_provisional
+        marks = [repr(line.marked) for line in self.lines if line.marked]
+        shown = self.name, self.student, self.score, self.max_score, self.doubts, self.remarks
+        return digest(graded, marks, shown, self.late_penalty)
 
 
-def _unit_totals(
-    classroom: Classroom,
-    unit: str,
-    records: list[Record],
-    hand_marks: dict[Key, dict[str, HandMark]],
-) -> list[Total]:
-    class_list = roster.load(classroom, unit)
-    matched = class_list.match([record.submission for record in records])
-    totals = []
-    for record in records:
-        person = matched.get(record.submission.key)
-        total = _total(record, hand_marks.get(record.key, {}), person, classroom.deadlines)
-        if class_list.people and not person:
-            remark = "Not matched to one person on the roster."
-            total = replace(total, remarks=(*total.remarks, remark))
-        totals.append(total)
-    if unit == UNKNOWN:
-        return totals
-    return totals + _missing(class_list.people, matched, totals)
-
-
-def _missing(
-    people: list[Person], matched: dict[str, Person], handed_in: list[Total]
-) -> list[Total]:
-    """A total for each person with no submission, out of the most that anyone's is out of."""
-    longest = max(handed_in, key=lambda total: total.max_score or 0)
-    matched_rows = {person.row for person in matched.values()}
-    namesakes = Counter(person.student for person in people)
-    totals = []
-    for person in people:
-        if person.row in matched_rows:
-            continue
-        student = person.student
-        if namesakes[student] > 1:
-            student += f" {person.lms_id or person.row + 1}"
-        totals.append(
-            Total(
-                student=student,
-                name=person.name,
-                assignment=longest.assignment,
-                status=Status.MISSING,
-                auto_max=longest.auto_max,
-                max_score=longest.max_score,
-            )
-        )
-    return totals
-
-
-def _total(
-    record: Record, hand_marks: dict[str, HandMark], person: Person | None, deadlines: Deadlines
-) -> Total:
-    unit, sender, marks = record.submission.unit, record.submission.sender, record.result.marks
-    roster_name, roster_time = (person.name, person.time) if person else ("", "")
-    time = sender.time or roster_time
-    lateness = deadlines.lateness(unit, sender.student, time, sender.flagged)
-
-    lines = tuple(_line(mark, hand_marks.get(mark.question, HandMark())) for mark in marks)
-    unmarked = [line.mark for line in lines if line.points is None]
-    code_marks = [mark for mark in marks if not mark.written]
-    doubts = _doubts(record, unmarked, lateness)
-    earned = sum(line.points or 0 for line in lines)
-    penalty = round(earned * (lateness.percent or 0) / 100, 4)
-    return Total(
-        student=sender.student,
-        name=roster_name or sender.name,
-        assignment="" if unit == UNKNOWN else unit,
-        status=_status(record, doubts),
-        auto_max=sum(mark.out_of for mark in code_marks) if marks else None,
-        max_score=sum(mark.out_of for mark in marks) if marks else None,
-        auto_score=code_score(record.result),
-        score=None if doubts or unmarked else earned - penalty,
-        pending=sum(mark.state == State.WRITTEN for mark in unmarked),
-        late_percent=lateness.percent,
-        late_penalty=penalty,
-        submitted=time,
-        doubts=doubts,
-        remarks=_remarks(record, hand_marks, lateness),
-        lines=lines,
-        record=record,
-    )
-
-
-def _line(mark: Mark, hand_mark: HandMark) -> Line:
-    """A score given by hand replaces the grader's, and extra credit is added to either."""
-    points = mark.points if hand_mark.score is None else hand_mark.score
-    if points is not None:
-        points += hand_mark.extra or 0
-    return Line(mark, points, hand_mark)
-
-
-def code_score(result: Result) -> float | None:
-    """The grader's points for code, or None while any of them is undecided."""
-    marks = [mark for mark in result.marks if not mark.written]
-    if not result.marks or any(mark.points is None for mark in marks):
-        return None
-    return sum(mark.points or 0 for mark in marks)
-
-
-def _status(record: Record, doubts: tuple[str, ...]) -> Status:
-    if doubts:
-        return Status.REVIEW
-    return Status.REPAIRED if record.result.repairs else Status.GRADED
-
-
-def _doubts(record: Record, unmarked: list[Mark], lateness: Lateness) -> tuple[str, ...]:
-    """The grader's doubts last until a person has given every mark that it left undecided."""
-    doubts: list[str] = []
-    if not record.result.marks or any(mark.state == State.UNDECIDED for mark in unmarked):
-        doubts += record.result.doubts
-    if lateness.percent is None:
-        doubts.append(lateness.note)
-    return tuple(doubts)
-
-
-def _remarks(
-    record: Record, hand_marks: dict[str, HandMark], lateness: Lateness
-) -> tuple[str, ...]:
-    remarks = [lateness.note] if lateness.percent else []
-    remarks += [*record.submission.notes, *record.result.repairs, *record.result.notes]
-    if changed := record.questions_set_aside - hand_marks.keys():
-        remarks.append(f"Changed since it was marked by hand: {', '.join(sorted(changed))}.")
-    return tuple(remarks)
+def _sum(points: list[float | None]) -> float | None:
+    return None if None in points else sum(each or 0 for each in points)
 
 
 def format_points(points: float | None) -> str:

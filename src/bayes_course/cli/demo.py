@@ -1,13 +1,13 @@
 """What `bayes-course demo` does: make up a class, and grade it."""
 
 import shutil
-import sys
 from pathlib import Path
 
 from .. import files
 from ..classroom.settings import Classroom
 from ..course import CourseError
 from ..publishing.units import Unit
+from ..sandbox.launching import can_confine
 from ..sandbox.limits import Limits
 from ..simulation.students import Simulator
 from .grade import grade
@@ -24,8 +24,8 @@ def demo(root: Path, folder: Path, unit: str, size: int) -> Path:
     shutil.rmtree(folder, ignore_errors=True)
     files.write(marker, "`bayes-course demo` replaces this folder each time it runs.\n")
     # The simulated code is the course's own, so it may run unconfined where it has to.
-    classroom = Classroom(root, folder / "classroom", Limits(confined=sys.platform == "linux"))
-    simulator = Simulator(Unit(classroom.solutions, classroom.unit_named(unit)))
+    classroom = Classroom(root, folder / "classroom", Limits(confined=can_confine()))
+    simulator = Simulator(Unit(classroom.solutions, classroom.plan.unit_named(unit)))
     students = simulator.students(size)
     paths = [simulator.write(student, folder / "submissions") for student in students]
     if size >= 10:  # enough to spare two, to show how the report treats them

@@ -3,40 +3,115 @@
 from pathlib import Path
 
 from .. import files
-from ..classroom import intake
+from ..classroom import folders, notices, rosters
+from ..classroom.assignments import Assignment, Plan
+from ..classroom.current import settle
+from ..classroom.entries import Exported, Purpose
+from ..classroom.opening import opened
 from ..classroom.settings import Classroom
+from ..classroom.term import grades_for
 from ..course import CourseError
-from ..grading.gradebook import Gradebook
-from ..grading.pipeline import Grader
-from ..lms import sheets
+from ..lms.registry import read_sheet
+from ..reports.columns import Columns
 from ..reports.feedback_zip import feedback_zip
-from ..reports.grade_sheet import fill
-from .grade import write_pages
+from ..reports.grade_sheet import Filled, Request, fill
+from . import updating
 from .printing import say, say_list
+
+_NOTHING_GRADED = "Nothing has been graded yet. Run `bayes-course grade PATH` first."
 
 
 def export(
-    classroom: Classroom, path: Path, unit: str, column: str, points: float | None, code_only: bool
+    classroom: Classroom,
+    path: Path,
+    assignment: str = "",
+    units: tuple[str, ...] = (),
+    column: str = "",
+    points: float | None = None,
+    code_only: bool = False,
 ) -> None:
     """Write a filled-in copy of the sheet at `path`, and the feedback, to classroom/export/."""
-    sheet = sheets.read(path)
-    unit = classroom.unit_named(unit)
+    sheet, stated = read_sheet(path), classroom.plan.chosen(assignment, units)
     if not (classroom.folder / "gradebook.db").exists():
-        raise CourseError("Nothing has been graded yet. Run `bayes-course grade PATH` first.")
-    with classroom.locked(), Gradebook(classroom) as gradebook:
-        grader = Grader(classroom, gradebook)
-        submissions = intake.stored_submissions(classroom)
-        grader.sync(submissions)
-        if waiting := grader.out_of_date(submissions):
-            raise CourseError(
-                f"{len(waiting)} marks are out of date. Run `bayes-course grade` first."
-            )
-        totals = write_pages(grader)
-        filled = fill(sheet, totals, unit, column, points, code_only)
-        folder = classroom.folder / "export" / filled.unit
-        target = folder / f"{path.stem}-filled{path.suffix}"
-        files.write(target, filled.content)
-        files.write(folder / "feedback.zip", feedback_zip(totals, filled.unit))
-    say(f"Filled in {filled.count} grades for {filled.unit}, under {filled.heading!r}.")
-    say_list("Left as they were:", [f"{who}: {why}" for who, why in filled.skipped], most=None)
-    say(f"\nSheet: {target}\nFeedback: {folder / 'feedback.zip'}")
+        raise CourseError(_NOTHING_GRADED)
+    with opened(classroom) as ledger:
+        folders.record_changes(classroom, ledger)
+        columns = Columns(sheet, ledger.history)
+        graded = [a for a in classroom.plan.assignments if ledger.history.units & set(a.units)]
+        chosen = stated or _the_assignment(columns, column, graded, classroom.plan)
+        if awaited := [unit for unit in chosen.units if unit not in ledger.history.units]:
+            raise CourseError(f"Nothing has been graded for {', '.join(awaited)}.")
+        roster = rosters.entry_for(sheet, ledger.history, chosen.units, Purpose.EXPORT)
+        is_only_one = all(set(each.units) <= set(chosen.units) for each in graded)
+        target = columns.choose(chosen, column, is_only_one)
+        request = Request(sheet.sheet, roster, chosen, target, bool(column), points, code_only)
+        is_known = any(
+            (r.digest, r.units) == (roster.digest, roster.units) for r in ledger.history.rosters
+        )
+        ledger.add(*([] if is_known else [roster]))
+
+        current = settle(classroom, ledger)
+        with updating.grader_for(current) as grader:
+            if waiting := grader.out_of_date(try_again=False):
+                advice = "Run `bayes-course grade` first."
+                raise CourseError(f"{len(waiting)} marks are out of date. {advice}")
+            term = updating.write_everything(grader)
+        updating.report_changes(current, term)
+
+        grades = grades_for(chosen, term.totals)
+        filled = fill(current, grades, request)
+        ledger.add(Exported(chosen.units, request.heading, filled.points, filled.grades))
+        folder = classroom.folder / "export" / chosen.name[:200]
+        copy = folder / f"{path.stem}-filled{path.suffix}"
+        packed, without_feedback = feedback_zip(grades)
+        files.write(copy, filled.content)
+        files.write(folder / "feedback.zip", packed)
+        questions = notices.questions(current, term)
+    _report(filled, request)
+    say_list(
+        "Their feedback can't go back as the kind of file that they sent. Send the page "
+        "in classroom/feedback/:",
+        without_feedback,
+    )
+    for notice in questions:
+        say_list(notice.heading, notice.lines)
+    say(f"\nSheet: {copy}\nFeedback: {folder / 'feedback.zip'}")
+
+
+def _the_assignment(
+    columns: Columns, wanted: str, graded: list[Assignment], plan: Plan
+) -> Assignment:
+    """The graded one that the sheet, or the column that is `wanted`, is for."""
+    if not graded:
+        raise CourseError(_NOTHING_GRADED)
+    likely = (
+        graded
+        if len(graded) == 1
+        else rosters.assignments_numbered_on(columns.sheet, columns.history, plan)
+    )
+    if not likely:
+        named = columns.headed(wanted) if wanted else None
+        likely = [
+            assignment
+            for assignment in graded
+            if any(named is None or each in named for each in columns.surely_for(assignment))
+        ]
+    if len(likely) != 1:
+        names = ", ".join(assignment.name for assignment in graded)
+        raise CourseError(f"Say which assignment to export, with --assignment or --unit: {names}.")
+    return likely[0]
+
+
+def _report(filled: Filled, request: Request) -> None:
+    say(
+        f"\nFilled in {len(filled.grades)} grades for {request.assignment.name}, "
+        f"out of {filled.maximum:g}, under {request.heading!r}."
+    )
+    say_list("Replaced, though they were not ours:", filled.replaced, most=None)
+    say_list(
+        "Kept, as we did not write them. To replace them, name the column with "
+        f'--column "{request.heading}":',
+        filled.kept,
+        most=None,
+    )
+    say_list("Left as they were:", filled.skipped, most=None)

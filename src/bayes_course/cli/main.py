@@ -5,6 +5,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from ..classroom.settings import Classroom
 
 PATH = click.Path(path_type=Path)
+UNCONFINED = click.option("--unconfined", is_flag=True, help="Run students' code with your rights.")
 
 
 class Commands(click.Group):
@@ -69,10 +71,13 @@ def _time_limit(root: Path) -> float:
     return Classroom.load(root).limits.seconds if is_configured else Limits.seconds
 
 
-def _classroom() -> "Classroom":
+def _classroom(unconfined: bool = False) -> "Classroom":
     from ..classroom.settings import Classroom
 
-    return Classroom.load(_own_course())
+    classroom = Classroom.load(_own_course())
+    if unconfined:
+        return replace(classroom, limits=replace(classroom.limits, confined=False))
+    return classroom
 
 
 def _become_jupyterlab(root: Path, *arguments: str, **environment: str) -> None:
@@ -151,8 +156,28 @@ def release(folder: Path, units: tuple[str, ...]) -> None:
     """
     from ..publishing.release import release
 
-    _report_kept(release(course.root(), folder, units, _time_limit(course.root())))
+    root = course.root()
+    _report_kept(release(root, folder, units, _time_limit(root)))
+    if root in (course.enclosing(), course.checkout()) and (root / "grader_config.py").exists():
+        _record_editions(units)
     click.echo(f"The class edition is in {folder}")
+
+
+def _record_editions(wanted: tuple[str, ...]) -> None:
+    """The grader goes by what this class was given."""
+    from ..classroom.opening import opened
+    from ..grading.answer_key import record_edition
+
+    classroom = _classroom()
+    with opened(classroom, wait=600):
+        for unit in course.choose(classroom.solutions, wanted):
+            record_edition(classroom, unit)
+
+
+def _which_assignment(command: Callable[..., None]) -> Callable[..., None]:
+    """The options --assignment and --unit."""
+    units = click.option("--unit", "units", multiple=True, help="Or its unit. Repeat for several.")
+    return click.option("--assignment", default="", help="Which one this is for.")(units(command))
 
 
 @main.command()
@@ -160,10 +185,10 @@ def release(folder: Path, units: tuple[str, ...]) -> None:
 @click.option(
     "--roster", type=PATH, help="A class list or grade sheet: names, times, who's missing."
 )
-@click.option("--unit", default="", help="The unit of the roster's times, and of unreadable files.")
+@_which_assignment
 @click.option("--workers", type=click.IntRange(1), help="How many to grade at once.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on this Dask cluster.")
-@click.option("--unconfined", is_flag=True, help="Run students' code with your own rights.")
+@UNCONFINED
 def grade(path: Path | None, unconfined: bool, **options: Any) -> None:
     """Grade a zip or a folder of submissions into classroom/.
 
@@ -171,10 +196,47 @@ def grade(path: Path | None, unconfined: bool, **options: Any) -> None:
     """
     from .grade import grade
 
-    classroom = _classroom()
-    if unconfined:
-        classroom = replace(classroom, limits=replace(classroom.limits, confined=False))
-    grade(classroom, path, **options)
+    grade(_classroom(unconfined), path, **options)
+
+
+@main.command()
+@click.argument("student")
+@click.option("--use", type=int, metavar="ATTEMPT", help="Make this one count.")
+@click.option("--withdraw", type=int, metavar="ATTEMPT", help="Never count this one.")
+@click.option("--restore", type=int, metavar="ATTEMPT", help="Undo --use or --withdraw.")
+@UNCONFINED
+def attempts(student: str, unconfined: bool, **numbers: int | None) -> None:
+    """List a student's attempts, hand marks and changed totals, or choose the one that counts.
+
+    STUDENT is their name, id or address.
+    """
+    from ..classroom.entries import Action
+    from .decisions import attempts
+
+    decisions = {Action(name): number for name, number in numbers.items() if number is not None}
+    attempts(_classroom(unconfined), student, decisions)
+
+
+@main.command()
+@click.argument("attempt", type=int)
+@click.argument("students", nargs=-1)
+@click.option("--new", is_flag=True, help="It is a student who is on no sheet. A name is optional.")
+@UNCONFINED
+def identify(attempt: int, students: tuple[str, ...], new: bool, unconfined: bool) -> None:
+    """Say whose an attempt is: one student's, or a group's."""
+    from .decisions import identify
+
+    identify(_classroom(unconfined), attempt, students, new)
+
+
+@main.command()
+@click.option("--keep", is_flag=True, help="Keep each score as it was entered.")
+@UNCONFINED
+def rescale(keep: bool, unconfined: bool) -> None:
+    """Scale hand marks in proportion, after their question's points have changed."""
+    from .decisions import rescale
+
+    rescale(_classroom(unconfined), keep)
 
 
 @main.command(context_settings={"ignore_unknown_options": True})
@@ -184,14 +246,14 @@ def mark(jupyter_options: tuple[str, ...]) -> None:
     classroom = _classroom()
     if not (classroom.folder / "gradebook.db").exists():
         raise CourseError("Nothing has been graded yet. Run `bayes-course grade` first.")
-    _become_jupyterlab(
-        classroom.root, "--LabApp.default_url=/formgrader/gradebook", *jupyter_options
-    )
+    extension = f"--ServerApp.jpserver_extensions={__package__}.formgrader_extension=True"
+    start = "--LabApp.default_url=/formgrader/gradebook"
+    _become_jupyterlab(classroom.root, extension, start, *jupyter_options)
 
 
 @main.command()
 @click.argument("sheet", type=PATH)
-@click.option("--unit", default="", help="The unit, if the sheet doesn't show which.")
+@_which_assignment
 @click.option("--column", default="", help="Part of the heading of the column to fill.")
 @click.option("--points", type=click.FloatRange(0, min_open=True), help="Scale to this maximum.")
 @click.option("--code-only", is_flag=True, help="Leave written questions out of the grade.")

@@ -2,22 +2,18 @@
 
 import sys
 import tokenize
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-
-import msgspec
-import nbformat
 
 from .. import files
 from ..checking.cases import Suite
 from ..classroom.settings import Classroom
-from ..notebooks import reading
-from ..notebooks.reading import Notebook
-from ..notebooks.slicing import Code
-from ..publishing import steps
+from ..notebooks.reading import Notebook, edition_of
 from ..publishing.units import Unit
 from ..sandbox.launching import Sandbox
+from . import editions
+from .editions import Edition
 from .given_cells import GivenCells
 from .unit_sandbox import sandbox_for
 
@@ -29,81 +25,69 @@ class AnswerKey:
     """What it takes to score any notebook of one unit. It can be sent to another machine."""
 
     unit: str
-    handout: Notebook
-    questions: dict[str, float]  # points, for exercises and written questions
-    editions: dict[str, list[str]]  # the questions of each
-    private: dict[str, Suite]
-    public: dict[str, Suite]
-    solutions: dict[str, list[str]]  # the programs that may stand in for a faulty exercise
+    edition: Edition
+    earlier: list[Edition]  # the other wordings that the class was given
+    excusing: dict[str, list[str]]  # the questions of each edition that the class was given
     sandbox: Sandbox
     stamp: str  # changes with anything that could change a mark
     engine: str
 
+    @property
+    def handout(self) -> Notebook:
+        return self.edition.notebook
+
+    @property
+    def questions(self) -> dict[str, float]:
+        return self.edition.questions
+
+    @property
+    def exercises(self) -> list[str]:
+        return list(self.edition.cases[0])
+
+    @property
+    def private(self) -> dict[str, Suite]:
+        return self.edition.private
+
+    @property
+    def public(self) -> dict[str, Suite]:
+        return self.edition.public
+
+    @property
+    def solutions(self) -> dict[str, list[str]]:
+        """The programs that may stand in for a faulty exercise."""
+        return self.edition.solutions
+
     @cached_property
     def given(self) -> GivenCells:
-        return GivenCells(self.handout, self.private)
+        return GivenCells(self.handout, self.exercises)
+
+    @cached_property
+    def earlier_keys(self) -> dict[str, "AnswerKey"]:
+        """By the digest that a notebook of that edition carries."""
+        return {e.notebook.untouched: replace(self, edition=e, earlier=[]) for e in self.earlier}
 
 
-@dataclass(frozen=True)
-class _StoredCases:
-    """classroom/cases/UNIT.json."""
-
-    source: str  # a digest of what they were made from
-    cases: tuple[dict[str, str], dict[str, str]]  # the private and the public suites, as JSON
-    handout: str
-    questions: dict[str, float]
-
-
-def prepare(classroom: Classroom, unit: Unit) -> AnswerKey:
-    """The cases are generated once, and kept until the unit, the data or the seed changes."""
+def prepare(
+    classroom: Classroom, unit: Unit, known: dict[str, list[str]], also_given: list[str]
+) -> AnswerKey:
+    """Beside the recorded editions, the class was given those `known` and those `also_given`."""
     sandbox = sandbox_for(classroom, unit.name)
-    path, seed = classroom.folder / "cases" / f"{unit.name}.json", classroom.seed()
-    source = files.digest(unit.fingerprint, seed, sandbox.data_digest)
-    stored = msgspec.json.decode(path.read_bytes(), type=_StoredCases) if path.exists() else None
-    if not stored or stored.source != source:
-        stored = _generate(unit, classroom.root / "exercises" / unit.name / "checks", seed, source)
-        files.write(path, msgspec.json.encode(stored))
-    private, public = (
-        {n: Suite.from_json(text) for n, text in each.items()} for each in stored.cases
-    )
-    editions, solutions = unit.editions(), _stand_ins(unit)
+    current = editions.record(classroom, unit, sandbox.data_digest)
+    earlier = editions.earlier(classroom, unit.name, current)
+    excusing = known | {edition_of(e.questions): list(e.questions) for e in [*earlier, current]}
+    for name in set(also_given) - excusing.keys():
+        if questions := editions.questions_of(name, list(current.questions)):
+            excusing[name] = questions
     limits = asdict(sandbox.limits) | {"confined": None}  # which changes no honest mark
-    causes = [stored.cases, stored.handout, editions, solutions, limits, sandbox.data_digest]
-    return AnswerKey(
-        unit=unit.name,
-        handout=reading.read(stored.handout.encode()),
-        questions=stored.questions,
-        editions=editions,
-        private=private,
-        public=public,
-        solutions=solutions,
-        sandbox=sandbox,
-        stamp=files.digest(causes, engine(), _installed_libraries()),
-        engine=engine(),
-    )
+    texts = [(e.cases, e.handout, e.solutions) for e in [current, *earlier]]
+    causes = [texts, excusing, limits, sandbox.data_digest, engine(), _installed_libraries()]
+    return AnswerKey(unit.name, current, earlier, excusing, sandbox, files.digest(causes), engine())
 
 
-def _generate(unit: Unit, built: Path, seed: int, source: str) -> _StoredCases:
-    """`built` holds the public cases, unless the unit has changed since `build` was run."""
-    notebook, _ = steps.run(steps.HANDOUT, unit)
-    handout = Code(steps.code_of(notebook))
-    marker = built / "source.txt"
-    is_fresh = marker.exists() and marker.read_text().strip() == unit.fingerprint
-    private, public = {}, {}
-    for name in unit.exercises:
-        maker = unit.case_maker(name, handout)
-        if is_fresh:
-            public[name] = (built / f"{name}.json").read_text(encoding="utf-8")
-        else:
-            public[name] = maker.public_suite().to_json()
-        private[name] = maker.private_suite(seed, Suite.from_json(public[name])).to_json()
-    return _StoredCases(
-        source, (private, public), nbformat.writes(notebook), steps.questions(notebook)
-    )
-
-
-def _stand_ins(unit: Unit) -> dict[str, list[str]]:
-    return {name: unit.code.slice(name).program for name in unit.checked}
+def record_edition(classroom: Classroom, unit: str) -> None:
+    """Remember that the class has been given this unit, as it now is."""
+    data_digest = sandbox_for(classroom, unit).data_digest
+    editions.record(classroom, Unit(classroom.solutions, unit), data_digest)
 
 
 @cache

@@ -1,8 +1,7 @@
-"""The gradebook: a record of each graded submission, and the marks that people give by hand.
+"""nbgrader's gradebook, in which formgrader shows the grader's marks and people enter their own."""
 
-It is nbgrader's database, so that formgrader can show it, with one table of ours for the records.
-"""
-
+import contextlib
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
 
@@ -10,29 +9,30 @@ import msgspec
 import sqlalchemy as sql
 
 from ..checking.states import State
-from ..classroom.records import HandMark, Key, Record, answer_id
-from ..classroom.results import Mark
+from ..classroom import hand_marks
+from ..classroom.assignments import UNKNOWN
+from ..classroom.entries import HandMark, Marked
+from ..classroom.hand_marks import Shown, ShownQuestion
 from ..classroom.settings import Classroom
-from ..classroom.submissions import UNKNOWN
+from ..classroom.totals import Line, Total
 from .answer_key import AnswerKey
-from .nbgrader_internals import Database, Entry
+from .nbgrader_internals.database import Database, Entry, Key
 
-_RECORDS = sql.Table(
-    "bayes_course_record",
-    sql.MetaData(),
-    sql.Column("student", sql.Text, primary_key=True),
-    sql.Column("unit", sql.Text, primary_key=True),
-    sql.Column("record", sql.Text, nullable=False),  # a Record, as JSON
-)
+_WRITE = sql.text("INSERT OR REPLACE INTO bayes_course_shown VALUES (:student, :unit, :json)")
+_DELETE = sql.text("DELETE FROM bayes_course_shown WHERE student = :student AND unit = :unit")
 
 
 class Gradebook:
-    """classroom/gradebook.db, to use in a `with` block. What is not committed is discarded."""
+    """classroom/gradebook.db, to use in a `with` block."""
 
     def __init__(self, classroom: Classroom) -> None:
         self._database = Database(classroom.folder / "gradebook.db", classroom.course_id)
-        _RECORDS.create(self._database.session.connection(), checkfirst=True)
-        self.commit()
+        self._session = self._database.session
+        self._session.execute(sql.text(hand_marks.SHOWN_TABLE))
+        self._session.commit()
+        rows = self._session.execute(sql.text("SELECT * FROM bayes_course_shown"))
+        decoder = msgspec.json.Decoder(Shown)
+        self._shown = {(student, unit): decoder.decode(text) for student, unit, text in rows}
 
     def __enter__(self) -> Self:
         return self
@@ -40,97 +40,80 @@ class Gradebook:
     def __exit__(self, *_: object) -> None:
         self._database.close()
 
-    def commit(self) -> None:
-        self._database.session.commit()
+    def register(self, key: AnswerKey) -> None:
+        """Enter a unit's questions and points, and commit. Its totals can then be shown."""
+        self._database.register_unit(key.unit, key.questions, key.exercises)
 
-    def records(self, only: Key | None = None) -> dict[Key, Record]:
-        """Every stored record, or `only` the one with that key."""
-        query = sql.select(_RECORDS.c.record)
-        if only:
-            student, unit = only
-            query = query.filter_by(student=student, unit=unit)
-        texts = self._database.session.scalars(query)
-        records = [msgspec.json.decode(text, type=Record) for text in texts]
-        return {record.key: record for record in records}
+    def show_again(self, key: Key) -> None:
+        """Have `show` write this submission, whose grader's marks something else has changed."""
+        if key in self._shown:
+            self._shown[key] = replace(self._shown[key], fingerprint="")
 
-    def hand_marks(self) -> dict[Key, dict[str, HandMark]]:
-        """What people have entered in formgrader, by submission and then by question."""
-        return self._database.hand_marks()
+    def due_dates(self) -> dict[str, str]:
+        return self._database.due_dates()
 
-    def register(self, answer_key: AnswerKey) -> None:
-        """Enter a unit's questions and points, and commit. Its records can then be saved."""
-        self._database.register_unit(answer_key.unit, answer_key.questions, answer_key.private)
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """One transaction, in which nobody can enter a mark between our reading and our writing."""
+        self._session.execute(_DELETE, {"student": "", "unit": ""})  # any write takes the lock
+        yield
+        self._session.commit()
 
-    def set_name(self, student: str, name: str) -> None:
-        """Set the name that formgrader shows for a student's key."""
-        self._database.set_name(student, name)
+    def newly_entered(self) -> list[Marked]:
+        """The marks that people have entered, changed or cleared since `show`."""
+        entered = self._database.hand_marks()
+        return [
+            entry
+            for key, shown in sorted(self._shown.items())
+            for entry in hand_marks.newly_entered(*key, shown, entered.get(key, {}))
+        ]
 
-    def set_late_penalties(self, penalties: dict[Key, float]) -> None:
-        """Enter the points lost for lateness, so that nbgrader's totals agree with ours."""
-        self._database.set_late_penalties(penalties)
+    def show(self, totals: list[Total], entered: list[Marked]) -> None:
+        """Make the gradebook hold these totals and no others. `entered` has been recorded."""
+        wanted = {(t.who.key, t.unit): t for t in totals if t.submission and t.unit != UNKNOWN}
+        touched = {(entry.student, entry.unit) for entry in entered}
+        names = {student: shown.name for (student, _), shown in self._shown.items()}
+        for student, unit in self._shown.keys() - wanted.keys():
+            self._database.remove((student, unit))
+            self._session.execute(_DELETE, {"student": student, "unit": unit})
+            names.pop(student, None)
+        for key, total in wanted.items():
+            before = self._shown.get(key)
+            if before and before.fingerprint == total.fingerprint and key not in touched:
+                continue
+            self._database.add_student(total.who.key)
+            if total.name and total.name != names.get(total.who.key):  # or it may be a correction
+                self._database.set_name(total.who.key, total.name)
+                names[total.who.key] = total.name
+            self._show_one(key, total, before)
 
-    def save(self, record: Record, before: Record | None) -> Record:
-        """Enter a record in place of the one `before`. Returns it with its `set_aside` filled."""
-        student, unit = record.key
-        # Writing first locks the database, so formgrader can't enter a mark between our reading
-        # the hand marks and writing them back.
-        self._database.add_student(student)
-        if name := record.submission.sender.name:
-            self.set_name(student, name)
-        if unit != UNKNOWN:
-            record = self._save_marks(record, before)
-        row = {"student": student, "unit": unit, "record": msgspec.json.encode(record).decode()}
-        self._database.upsert(_RECORDS, [row], unique=("student", "unit"))
-        return record
-
-    def _save_marks(self, record: Record, before: Record | None) -> Record:
-        questions = self._database.questions(record.submission.unit)
-        hand_marks: dict[str, HandMark] = {}
-        if before:
-            entered = self._database.hand_marks(only=record.key).get(record.key, {})
-            hand_marks, set_aside = _follow_answers(questions, entered, before, record)
-            record = replace(record, set_aside=set_aside)
-        marks = {mark.question: mark for mark in record.result.marks}
-        entries = {
-            question: _entry(marks.get(question), hand_marks.get(question, HandMark()))
-            for question in questions
-        }
-        self._database.write_entries(record.key, entries)
-        return record
-
-
-def _follow_answers(
-    questions: list[str], entered: dict[str, HandMark], before: Record, after: Record
-) -> tuple[dict[str, HandMark], dict[str, HandMark]]:
-    """Keep each hand mark with the answer that it was given for.
-
-    When an answer changes, its hand mark is set aside. It comes back if the answer does.
-    Returns the hand marks that now count, by question, and those set aside, by `answer_id`.
-    """
-    old_digests = {mark.question: mark.digest for mark in before.result.marks}
-    new_digests = {mark.question: mark.digest for mark in after.result.marks}
-    if _is_same_work(before, after):  # so only our reading of it can have changed
-        old_digests |= {name: new_digests[name] for name in old_digests.keys() & new_digests.keys()}
-    counting, set_aside = dict(entered), dict(before.set_aside)
-    for question in questions:
-        old_answer = answer_id(question, old_digests.get(question))
-        new_answer = answer_id(question, new_digests.get(question))
-        if new_answer == old_answer:
-            continue
-        if question in counting:
-            set_aside[old_answer] = counting.pop(question)
-        if new_answer in set_aside:
-            counting[question] = set_aside.pop(new_answer)
-    return counting, set_aside
+    def _show_one(self, key: Key, total: Total, before: Shown | None) -> None:
+        assert total.submission and total.submission.counted
+        attempt = total.submission.counted
+        questions = {line.mark.question: _as_shown(line) for line in total.lines}
+        shown = Shown(
+            tuple(attempt.sources), attempt.version, questions, total.name, total.fingerprint
+        )
+        entries = dict.fromkeys(self._database.questions(total.unit), Entry(0, HandMark()))
+        for line in total.lines:
+            name = line.mark.question
+            old = before.questions.get(name) if before else None
+            entries[name] = Entry(
+                auto_score=0 if line.is_dropped else line.mark.points,
+                hand_mark=questions[name].mark,
+                unanswered=line.mark.state == State.NOT_ATTEMPTED,
+                is_new_answer=bool(
+                    old and (old.answer, old.out_of) != (line.mark.digest, line.mark.out_of)
+                ),
+            )
+        self._database.write_entries(key, entries, total.late_penalty)
+        text = msgspec.json.encode(shown).decode()
+        self._session.execute(_WRITE, {"student": key[0], "unit": key[1], "json": text})
 
 
-def _is_same_work(before: Record, after: Record) -> bool:
-    is_same_notebook = before.submission.digest == after.submission.digest
-    is_same_problem = before.submission.problem == after.submission.problem
-    return is_same_notebook and is_same_problem and before.attachments in ("", after.attachments)
-
-
-def _entry(mark: Mark | None, hand_mark: HandMark) -> Entry:
-    if not mark:  # the question is not in this student's edition
-        return Entry(auto_score=0, hand_mark=hand_mark)
-    return Entry(mark.points, hand_mark, unanswered=mark.state == State.NOT_ATTEMPTED)
+def _as_shown(line: Line) -> ShownQuestion:
+    """A score that no longer counts is left out, so that formgrader asks for it again."""
+    mark = line.hand_mark
+    if line.is_dropped or line.needs_rescaling:
+        mark = HandMark(comment=mark.comment)
+    return ShownQuestion(line.mark.digest, line.mark.out_of, mark, line.marked)

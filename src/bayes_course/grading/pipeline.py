@@ -1,16 +1,24 @@
-"""Grade the submissions that are new or changed, and enter the results in the gradebook."""
+"""Grade the attempts that count, unless they have been already, and work out the totals."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import islice
 
-from ..classroom import attachments
-from ..classroom.records import Key, Record
+from ..classroom.assignments import UNKNOWN
+from ..classroom.attempts import Attempt, FileStore
+from ..classroom.current import Current
+from ..classroom.deadlines import WAIVED
+from ..classroom.from_format_1 import EDITIONS_TABLE
+from ..classroom.hand_marks import HandMarks
 from ..classroom.results import Result
 from ..classroom.settings import Classroom
-from ..classroom.submissions import UNKNOWN, Submission
-from ..classroom.totals import Total, code_score, compute, format_points
+from ..classroom.submissions import Submission
+from ..classroom.tally import Graded, Tally
+from ..classroom.totals import Total
+from ..course import CourseError
 from ..notebooks import reading
 from ..publishing.units import Unit
 from . import scoring
@@ -20,182 +28,128 @@ from .gradebook import Gradebook
 
 COMMIT_EVERY = 1.0  # seconds: at most this much work is done again after an interruption
 QUEUED_PER_WORKER = 16  # notebooks: few are in memory at once, however large the class
-
-Graded = tuple[Submission, Result]
+_FEWEST_FOR_AN_EDITION = 3  # students, who must also be most of those who handed in
 
 
 class Grader:
-    """Keeps the gradebook up to date with the submissions. Its caller holds the classroom's lock.
+    """A whole run calls `grade` on what is `out_of_date`, and then `enter_totals`."""
 
-    A whole run calls `sync`, then `grade` on what is `out_of_date`, then `store_totals`.
-    With `only`, the grader loads just that student's record for that unit.
-    """
+    def __init__(self, current: Current, gradebook: Gradebook) -> None:
+        self.current, self.gradebook = current, gradebook
+        self._ledger = current.ledger
+        self._classroom = _with_due_dates(current.classroom, gradebook.due_dates())
+        self._results = self._ledger.table("result", Result)  # by `_name`
+        units = {submission.unit for submission in current.counted} | self._ledger.history.units
+        self._keys = {u: self._prepare(u) for u in self._classroom.plan.units if u in units}
+        for key in self._keys.values():
+            gradebook.register(key)
 
-    def __init__(self, classroom: Classroom, gradebook: Gradebook, only: Key | None = None) -> None:
-        self.classroom = classroom
-        self._gradebook = gradebook
-        self._records = gradebook.records(only)
-        self._withdrawn: set[Key] = set()  # no longer in submitted/, though their marks are kept
-        self._previous_scores: dict[Key, float | None] = {}  # of the records that this run replaced
-        self._answer_keys: dict[str, AnswerKey] = {}
-        self._registered: set[str] = set()
-        self._attachment_digests: dict[Key, str] = {}
+    def _prepare(self, unit: str) -> AnswerKey:
+        """An edition that most of the class hands in was given to it, by whatever means."""
+        counted = [s.counted for s in self.current.counted if s.unit == unit and s.counted]
+        uses = Counter(attempt.edition for attempt in counted if attempt.edition)
+        fewest = max(_FEWEST_FOR_AN_EDITION, uses.total() // 2 + 1)
+        given = [name for name, count in uses.items() if count >= fewest]
+        given += self._classroom.plan.editions.get(unit, [])
+        known = self._ledger.table(EDITIONS_TABLE, dict[str, list[str]]).items.get(unit, {})
+        return prepare(self._classroom, Unit(self._classroom.solutions, unit), known, given)
 
-    def register(self, unit: str) -> None:
-        """Enter a unit's questions in the gradebook, unless this run already has."""
-        if unit != UNKNOWN and unit not in self._registered:
-            self._gradebook.register(self._answer_key(unit))
-            self._registered.add(unit)
+    def out_of_date(self, try_again: bool) -> list[Attempt]:
+        """Those with no result from today's answer key. With `try_again`, those that failed too."""
+        history = self._ledger.history.plus(*self.gradebook.newly_entered())
+        hand_marks, needed = HandMarks(history), {}
+        for submission in self.current.counted:
+            for attempt in self._to_grade(submission, hand_marks):
+                result = self._result(attempt)
+                if not result or (try_again and result.is_provisional):
+                    needed[_name(attempt)] = attempt
+        return list(needed.values())
 
-    def sync(self, submissions: list[Submission]) -> None:
-        """Given all the stored submissions, make the changes that need no grading.
+    def _to_grade(self, submission: Submission, hand_marks: HandMarks) -> list[Attempt]:
+        if submission.problem or not submission.counted:
+            return []
+        return [submission.counted, *hand_marks.attempts_marked(submission)]
 
-        A record with no submission stops counting. One whose file is unchanged takes on any new
-        details, such as the time that it was handed in.
-        """
-        self._withdrawn = self._records.keys() - {(s.key, s.unit) for s in submissions}
-        for submission in _by_unit_and_student(submissions):
-            self.register(submission.unit)
-            record = self._valid_record(submission)
-            if record and record.submission != submission:
-                self._save(submission, record.result)
-        self._gradebook.commit()
-
-    def out_of_date(self, submissions: list[Submission]) -> list[Submission]:
-        """The submissions that are new, or whose file or answer key has changed."""
-        return [s for s in _by_unit_and_student(submissions) if not self._valid_record(s)]
-
-    def _valid_record(self, submission: Submission) -> Record | None:
-        """The submission's record, if grading it again would give the same result."""
-        record = self._records.get((submission.key, submission.unit))
-        if (
-            record
-            and record.submission.digest == submission.digest
-            and record.submission.problem == submission.problem
-            and record.stamp == self._stamp(submission.unit)
-            and record.attachments == self._attachments_digest(submission)
-        ):
-            return record
-        return None
-
-    def to_try_again(self, submissions: list[Submission]) -> list[Submission]:
-        """The submissions that are held only because grading them failed last time."""
-        records = filter(None, map(self._valid_record, submissions))
-        return [record.submission for record in records if record.result.is_provisional]
-
-    def _attachments(self, submission: Submission) -> attachments.Attachments:
-        if submission.problem:
-            return {}
-        return attachments.stored(submission.folder(self.classroom), submission.stored_as)
-
-    def _attachments_digest(self, submission: Submission) -> str:
-        key = submission.key, submission.unit
-        if key not in self._attachment_digests:
-            self._attachment_digests[key] = attachments.digest(self._attachments(submission))
-        return self._attachment_digests[key]
-
-    def _answer_key(self, unit: str) -> AnswerKey:
-        if unit not in self._answer_keys:
-            self._answer_keys[unit] = prepare(self.classroom, Unit(self.classroom.solutions, unit))
-        return self._answer_keys[unit]
-
-    def _stamp(self, unit: str) -> str:
-        return "" if unit == UNKNOWN else self._answer_key(unit).stamp
+    def _result(self, attempt: Attempt) -> Result | None:
+        result = self._results.items.get(_name(attempt))
+        return result if result and result.stamp == self._keys[attempt.unit].stamp else None
 
     def grade(
-        self,
-        submissions: list[Submission],
-        pool: Pool,
-        on_each: Callable[[], None] = lambda: None,
+        self, attempts: list[Attempt], pool: Pool, on_each: Callable[[], None] = lambda: None
     ) -> None:
-        """Grade submissions and save the results, calling `on_each` as each one finishes."""
-        for submission in submissions:
-            self.register(submission.unit)
-        ungradable = [(s, self._undecided(s)) for s in submissions if s.problem]
-        gradable = [s for s in submissions if not s.problem]
-        batch: list[Graded] = []
+        """Grade attempts and store the results, calling `on_each` as each one finishes."""
+        batch: dict[str, Result] = {}
         last_commit = time.monotonic()
-        for graded in chain(ungradable, self._run_in_pool(gradable, pool)):
-            batch.append(graded)
+        for attempt, result in self._run_in_pool(attempts, pool):
+            batch[_name(attempt)] = result
             on_each()
             if time.monotonic() - last_commit > COMMIT_EVERY:
-                self._save_batch(batch)
-                batch, last_commit = [], time.monotonic()
-        self._save_batch(batch)
+                self._results.update(batch)
+                batch, last_commit = {}, time.monotonic()
+        self._results.update(batch)
 
-    def _undecided(self, submission: Submission) -> Result:
-        """The result for a file that can't be graded, which leaves every mark to a person."""
-        if submission.unit == UNKNOWN:
-            return Result(doubts=(submission.problem,))
-        answer_key = self._answer_key(submission.unit)
-        return scoring.undecided(answer_key, submission.problem, submission.digest)
-
-    def _run_in_pool(self, submissions: list[Submission], pool: Pool) -> Iterator[Graded]:
-        """Each submission with its result, in the order in which they finish."""
-        units = {submission.unit for submission in submissions}
-        answer_keys = {unit: pool.share(self._answer_key(unit)) for unit in units}
-        waiting = iter(submissions)
-        running: dict[Future[Result], Submission] = {}
+    def _run_in_pool(self, attempts: list[Attempt], pool: Pool) -> Iterator[tuple[Attempt, Result]]:
+        """Each attempt with its result, in the order in which they finish."""
+        keys = {unit: pool.share(self._keys[unit]) for unit in {a.unit for a in attempts}}
+        store, waiting = FileStore(self._classroom.folder), iter(attempts)
+        running: dict[Future[Result], Attempt] = {}
         while True:
             room = QUEUED_PER_WORKER * pool.size - len(running)
-            for submission in islice(waiting, room):
-                path = submission.folder(self.classroom) / submission.stored_as
-                work = reading.read(path.read_bytes()), self._attachments(submission)
-                future = pool.executor.submit(scoring.score, answer_keys[submission.unit], *work)
-                running[future] = submission
+            for attempt in islice(waiting, room):
+                work = reading.read(store.get(attempt.digest)), store.get_all(attempt.attachments)
+                running[pool.executor.submit(scoring.score, keys[attempt.unit], *work)] = attempt
             if not running:
                 return
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
 
-    def _save_batch(self, batch: list[Graded]) -> None:
-        """Save results in one short transaction, so that formgrader is never kept waiting."""
-        for submission, result in reversed(batch):
-            self._save(submission, result)
-        self._gradebook.commit()
+    def enter_totals(self, before_commit: Callable[[list[Total]], None]) -> list[Total]:
+        """Record the new hand marks, and make the gradebook show the totals that follow.
 
-    def _save(self, submission: Submission, result: Result) -> None:
-        stamp, beside = self._stamp(submission.unit), self._attachments_digest(submission)
-        record = Record(submission, result, stamp, attachments=beside)
-        before = self._records.get(record.key)
-        if before:
-            self._previous_scores[record.key] = code_score(before.result)
-        self._records[record.key] = self._gradebook.save(record, before)
+        `before_commit` writes what formgrader shows. So if the run is killed, a mark entered on a
+        new answer may be taken for the old one's, and set aside; but never the other way round.
+        """
+        with self.gradebook.locked():
+            entered = self.gradebook.newly_entered()
+            self._ledger.add(*entered)
+            totals = self._totals()
+            before_commit(totals)
+            self.gradebook.show(totals, entered)
+        return totals
 
-    def current_records(self) -> dict[Key, Record]:
-        """The records of the submissions that have not been withdrawn."""
-        return {key: record for key, record in self._records.items() if key not in self._withdrawn}
+    def _totals(self) -> list[Total]:
+        history, current = self._ledger.history, self.current
+        hand_marks = HandMarks(history)
+        graded = [self._graded(submission, hand_marks) for submission in current.counted]
+        questions = {u: list(scoring.undecided(key, "", "").marks) for u, key in self._keys.items()}
+        tally = Tally(self._classroom, history, current.roll, current.submissions)
+        return tally.totals(graded, questions)
 
-    def totals(self) -> list[Total]:
-        """Each student's total for each unit, with the hand marks entered so far."""
-        return compute(self.classroom, self.current_records(), self._gradebook.hand_marks())
-
-    def store_totals(self, totals: list[Total]) -> None:
-        """Enter late penalties and the roster's names, so that nbgrader's pages agree with ours."""
-        penalties = {}
-        for total in totals:
-            if not total.record:
-                continue
-            submission = total.record.submission
-            if total.name != submission.sender.name:
-                self._gradebook.set_name(submission.key, total.name)
-            penalties[total.record.key] = total.late_penalty
-        self._gradebook.set_late_penalties(penalties)
-        self._gradebook.commit()
-
-    def score_changes(self, totals: list[Total]) -> list[str]:
-        """A line for each student whose score for code was changed by this run."""
-        lines = []
-        for total in totals:
-            if not total.record or total.record.key not in self._previous_scores:
-                continue
-            scores = self._previous_scores[total.record.key], total.auto_score
-            old, new = (format_points(score) or "review" for score in scores)
-            if old == new:
-                continue
-            lines.append(f"{total.display_name}, {total.assignment}: {old} -> {new}")
-        return lines
+    def _graded(self, submission: Submission, hand_marks: HandMarks) -> Graded:
+        assert submission.counted
+        if submission.unit == UNKNOWN:
+            return Graded(submission, Result(), {})
+        if submission.problem:
+            key, version = self._keys[submission.unit], submission.counted.version
+            return Graded(submission, scoring.undecided(key, submission.problem, version), {})
+        attempts = self._to_grade(submission, hand_marks)
+        results = {a.version: result for a in attempts if (result := self._result(a))}
+        return Graded(submission, results[submission.counted.version], results)
 
 
-def _by_unit_and_student(submissions: list[Submission]) -> list[Submission]:
-    return sorted(submissions, key=lambda submission: (submission.unit, submission.key))
+def _name(attempt: Attempt) -> str:
+    return f"{attempt.unit} {attempt.version}"
+
+
+def _with_due_dates(classroom: Classroom, in_formgrader: dict[str, str]) -> Classroom:
+    deadlines, plan = classroom.deadlines, classroom.plan
+    due = dict(deadlines.due)
+    for unit in sorted(in_formgrader.keys() & set(plan.units)):
+        name, when = plan.of(unit).name, in_formgrader[unit]
+        other = due.setdefault(name, when)
+        if other == WAIVED or deadlines.moment(other) != deadlines.moment(when):
+            raise CourseError(
+                f"{name} has two deadlines: {other}, and {when} for {unit} in formgrader. "
+                "Remove one, or make them agree."
+            )
+    return replace(classroom, deadlines=replace(deadlines, due=due))

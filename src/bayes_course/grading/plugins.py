@@ -4,79 +4,57 @@ Users' grader_config.py files name `open_classroom`, `expect`, `Mark` and `Feedb
 must keep their names and stay in this module.
 """
 
-import contextlib
-from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 
-from ..classroom import intake
-from ..classroom.records import Key
+from ..classroom.names import is_safe
+from ..classroom.opening import opened
 from ..classroom.settings import Classroom
-from ..classroom.submissions import is_safe
+from ..cli.updating import update_quietly
 from ..course import CourseError
-from ..marking import formgrader_view
-from ..reports import feedback
-from . import executors, nbgrader_internals
+from ..reports.templating import feedback_path
+from .answer_key import record_edition
 from .gradebook import Gradebook
-from .nbgrader_internals import Export
-from .pipeline import Grader
+from .nbgrader_internals import converters
+from .nbgrader_internals.converters import Export
 
 _LOCK_WAIT = 600  # seconds, for another run to finish
-_NO_SUBMISSION = ("", "")  # a key that no record has
 
 
-@contextlib.contextmanager
-def _grader(classroom: Classroom, key: Key) -> Iterator[Grader]:
-    """A grader that has the classroom's lock, and loads only the record with this key."""
-    with classroom.locked(_LOCK_WAIT), Gradebook(classroom) as gradebook:
-        yield Grader(classroom, gradebook, only=key)
-
-
-def open_classroom(**_: Any) -> None:
-    """generate_assignment's hook: create classroom/ and the gradebook, before nbgrader opens it."""
-    classroom = Classroom.load(nbgrader_internals.course_root_in_hook())
-    with classroom.locked(_LOCK_WAIT), Gradebook(classroom):
-        pass
+def open_classroom(notebooks: list[str], **_: Any) -> None:
+    """generate_assignment's hook: note the edition, and make the gradebook before nbgrader does."""
+    classroom = Classroom.load(converters.course_root_in_hook())
+    with opened(classroom, _LOCK_WAIT), Gradebook(classroom):
+        record_edition(classroom, converters.unit_in_hook(notebooks))
 
 
 def expect(notebooks: list[str], **_: Any) -> None:
-    """autograde's hook: register the unit, and have `Mark` called for exactly one notebook.
+    """autograde's hook: grade what is new, and have `Mark` called for exactly one notebook.
 
     nbgrader would otherwise skip a notebook that the student has renamed.
     """
-    classroom = Classroom.load(nbgrader_internals.course_root_in_hook())
-    unit = nbgrader_internals.unit_in_hook(notebooks)
-    with _grader(classroom, _NO_SUBMISSION) as grader:
-        grader.register(unit)
-    nbgrader_internals.convert_only(notebooks, f"{unit}.ipynb")
+    update_quietly(Classroom.load(converters.course_root_in_hook()), _LOCK_WAIT)
+    converters.convert_only(notebooks, f"{converters.unit_in_hook(notebooks)}.ipynb")
 
 
 class Mark(NotebookExporter):
-    """autograde's exporter: grade one submission, and give the notebook that formgrader shows.
+    """autograde's exporter: give the notebook that formgrader shows for one submission.
 
     It is an exporter rather than a preprocessor, so that it gets files that nbformat can't read.
     """
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Export:
         classroom = Classroom.from_config(self.config)
-        student, unit = nbgrader_internals.key_in_exporter(resources)
+        student, unit = converters.key_in_exporter(resources)
         if not is_safe(student):
             raise CourseError(f"formgrader can't safely show the name {student!r}: rename it.")
         view = classroom.place("autograded", student, unit) / f"{unit}.ipynb"
-        if not nbgrader_internals.is_second_pass(filename, view):
-            _grade_one(classroom, student, unit)
-        return nbgrader_internals.exported(view.read_text(encoding="utf-8"), ".ipynb", resources)
-
-
-def _grade_one(classroom: Classroom, student: str, unit: str) -> None:
-    folder = classroom.place("submitted", student, unit)
-    submission = intake.submission_in(folder, intake.UnitDetector(classroom.solutions))
-    assert submission
-    with _grader(classroom, (student, unit)) as grader, executors.local(1) as pool:
-        grader.grade([submission], pool)
-        grader.store_totals(grader.totals())
-        formgrader_view.write_all(classroom, grader.current_records().values())
+        if not converters.is_second_pass(filename, view):
+            # By now nbgrader has deleted the view, and given a renamed notebook no marks.
+            update_quietly(classroom, _LOCK_WAIT, overwritten=(student, unit))
+        return converters.exported(_read(view, student, unit), ".ipynb", resources)
 
 
 class Feedback(NotebookExporter):
@@ -86,6 +64,13 @@ class Feedback(NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **_: Any) -> Export:
         classroom = Classroom.from_config(self.config)
-        with _grader(classroom, nbgrader_internals.key_in_exporter(resources)) as grader:
-            (total,) = [total for total in grader.totals() if total.record]
-        return nbgrader_internals.exported(feedback.as_page(total), ".html", resources)
+        student, unit = converters.key_in_exporter(resources)
+        update_quietly(classroom, _LOCK_WAIT)
+        page = classroom.folder / feedback_path(student, classroom.plan.of(unit).name)
+        return converters.exported(_read(page, student, unit), ".html", resources)
+
+
+def _read(path: Path, student: str, unit: str) -> str:
+    if not path.exists():
+        raise CourseError(f"No attempt of {student}'s counts for {unit}. Run `bayes-course grade`.")
+    return path.read_text(encoding="utf-8")

@@ -37,7 +37,7 @@ class Trial:
     def merit(self) -> tuple[float, ...]:
         """Points decide. Among equals, the one that says most about the student's work."""
         is_attempted = self.verdict.state != State.NOT_ATTEMPTED
-        returns = any(not outcome.error for outcome in self.response.outcomes)
+        returns = any(not o.error and o.value is not None for o in self.response.outcomes)
         is_defined, points = self.response.is_defined, self.verdict.points
         return self.is_right, points, is_defined, is_attempted, not self.lacks_a_name, returns
 

@@ -48,6 +48,10 @@ class Upload:
     load: Callable[[], bytes] = bytes
     problem: str = ""  # why it can't be read
 
+    @property
+    def is_in_folder(self) -> bool:
+        return len(self.parts) > 1 and not self.parts[0].lower().endswith(".zip")
+
     def read(self, most_mb: int = NOTEBOOK_MB) -> bytes:
         """The file's content. Raises CourseError if it is unreadable or too large."""
         if self.problem:

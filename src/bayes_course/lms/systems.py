@@ -16,5 +16,3 @@ class System(StrEnum):
 
 
 WITHOUT_LMS = (System.FOLDER, System.FILE)
-# Their downloads give no username, so we call their students by their full names.
-KNOWN_BY_NAME = (System.MOODLE, System.BRIGHTSPACE)

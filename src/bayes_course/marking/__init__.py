@@ -1,1 +1,1 @@
-"""The page on which people mark written answers."""
+"""What formgrader shows to the people who mark."""

@@ -5,35 +5,34 @@ rubrics and verdicts.
 """
 
 import re
-from collections.abc import Iterable
 from functools import cache, partial
 
-from .. import files
-from ..classroom.records import Record
+from ..classroom.assignments import UNKNOWN
+from ..classroom.current import Current
+from ..classroom.pages import Page, write_pages
 from ..classroom.results import Mark
-from ..classroom.settings import Classroom
-from ..classroom.submissions import UNKNOWN
+from ..classroom.totals import Total
 from ..notebooks.reading import without_markers
 from ..publishing.steps import CHECK
 from ..publishing.units import Unit
 from ..reports.inert_notebook import Cell, as_notebook, inert
 
 
-def write_all(classroom: Classroom, records: Iterable[Record]) -> None:
-    """Write each record's notebook into classroom/autograded/, where formgrader looks for it."""
-    load_unit = cache(partial(Unit, classroom.solutions))
-    for record in records:
-        student, unit = record.key
-        if unit != UNKNOWN:
-            path = classroom.place("autograded", student, unit) / f"{unit}.ipynb"
-            files.write(path, render(record, load_unit(unit)))
+def write_all(current: Current, totals: list[Total]) -> None:
+    """Write each total's notebook into classroom/autograded/, where formgrader looks for it."""
+    load_unit, pages = cache(partial(Unit, current.classroom.solutions)), {}
+    for total in totals:
+        if total.submission and total.unit != UNKNOWN:
+            unit, name = load_unit(total.unit), f"{total.who.key}/{total.unit}/{total.unit}.ipynb"
+            pages[name] = Page(total.fingerprint + unit.fingerprint, partial(render, total, unit))
+    write_pages(current.ledger, current.classroom.folder / "autograded", pages)
 
 
-def render(record: Record, unit: Unit) -> str:
+def render(total: Total, unit: Unit) -> str:
     """The notebook's text. Written answers come first, since a person has come to mark them."""
-    result = record.result
+    result = total.result
     cells = []
-    if remarks := [*result.doubts, *record.submission.notes, *result.repairs, *result.notes]:
+    if remarks := [*total.question_doubts, *total.remarks]:
         cells.append(Cell("markdown", inert("\n".join(remarks))))
     for mark in result.marks:
         if mark.written:

@@ -26,15 +26,16 @@ def saved_outputs(notebook: Notebook, exercise: str, cases: str, modules: Iterab
 
 
 def passed_its_check(
-    notebook: Notebook, exercise: str, cases: str, modules: Iterable[str] = ()
+    notebook: Notebook, exercise: str, cases: str | None, modules: Iterable[str] = ()
 ) -> bool:
     """True if a saved check says Correct, and neither the code nor the cases are known to differ.
 
-    `cases` is the fingerprint of the public cases, and `modules` the text of the student's own.
+    `cases` is the fingerprint of the public cases, or None for any. `modules` is the text of the
+    student's own.
     """
     for cell in notebook.cells:
         for saved in cell.passed:
-            if saved.exercise != exercise or saved.cases not in ("", cases):
+            if saved.exercise != exercise or (cases and saved.cases not in ("", cases)):
                 continue
             if saved.functions and not _was_edited(saved, [*notebook.code(), *modules]):
                 return True

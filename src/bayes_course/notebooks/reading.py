@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -75,6 +75,11 @@ def read(content: bytes) -> Notebook:
     if sum(len(cell.source) for cell in nb.cells) > MOST_TEXT:
         raise CourseError(f"the notebook's cells hold more than {MOST_TEXT:,} characters")
     return nb
+
+
+def edition_of(questions: Iterable[str]) -> str:
+    """The name of the edition that has just these questions."""
+    return digest(sorted(questions))[:8]
 
 
 def is_worked_in(content: bytes) -> bool:

@@ -41,7 +41,7 @@ def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | N
     A notebook that somebody has worked in is never replaced. `start_over` fetches the new text.
     """
     path = course.notebook(exercises, unit)
-    keep = path.exists() and reading.is_worked_in(path.read_bytes())
+    keep = path.exists() and _holds_work(path)
     for name, content in generated.items():
         if not (keep and name == path.name):
             files.write(path.parent / name, content)
@@ -53,3 +53,11 @@ def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | N
     if keep and current_digest not in path.read_bytes():
         return path
     return None
+
+
+def _holds_work(path: Path) -> bool:
+    """A merge does the same to a notebook as to its blank copy, which leaves the two alike."""
+    content, blank = path.read_bytes(), course.blank(path)
+    if blank.exists() and content == blank.read_bytes():
+        return False
+    return reading.is_worked_in(content)

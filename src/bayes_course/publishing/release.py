@@ -17,9 +17,10 @@ from . import build
 PACKAGE = Path(__file__).parents[1]
 MANIFEST = ".course-files.json"  # a digest of each file as written, to tell if it has been changed
 _SET_UP = ["run.py", "pyproject.toml", "environment.yml", "postBuild", "LICENSE", ".gitignore"]
+_INSTRUCTORS_SET_UP = ["README.md", "grader_config.py", "nbgrader_config.py", ".gitattributes"]
 _CACHES = {"__pycache__", ".ipynb_checkpoints"}
 # The lines of pyproject.toml that put the instructor's files in a wheel.
-_INSTRUCTORS_LINES = re.compile(rb'^"(solutions|\w+_config\.py)" = .*\n', re.M)
+_INSTRUCTORS_LINES = re.compile(rb'^"(solutions|\w+_config\.py|\.gitattributes)" = .*\n', re.M)
 _LINK_TO_UNIT = re.compile(
     r"\[(?P<text>[^\[\]]+)\]\((?:\.\./)*(?:[\w-]+/)*(?P<unit>\d\d-[\w-]+)\.ipynb[^)]*\)"
 )
@@ -57,7 +58,7 @@ def copy(root: Path, folder: Path) -> list[Path]:
     if folder == root:
         return []
     patterns = ["data/**/*", "docs/**/*", "lessons/*.ipynb", "lessons/quizzes/*", "solutions/*/*"]
-    contents = _gather(root, [*patterns, "README.md", "grader_config.py", "nbgrader_config.py"])
+    contents = _gather(root, [*patterns, *_INSTRUCTORS_SET_UP])
     generated = {}
     for unit in course.units(root / "exercises"):
         path = course.notebook(root / "exercises", unit)

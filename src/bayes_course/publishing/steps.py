@@ -1,6 +1,5 @@
 """nbgrader's `generate_assignment`, with our steps among its own."""
 
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -21,6 +20,7 @@ from nbgrader.preprocessors import (
 from ..checking.cases import SECONDS, SECONDS_FILE
 from ..course import CourseError
 from ..files import digest
+from ..notebooks.reading import edition_of
 from ..notebooks.slicing import Code
 from .units import Unit
 
@@ -132,7 +132,7 @@ class StampEdition(NbGraderPreprocessor):
                 "language_info": {"name": "python"},
                 "bayes_course": {
                     "unit": _unit(resources).name,
-                    "edition": digest(sorted(questions(nb)))[:8],
+                    "edition": edition_of(questions(nb)),
                     "untouched": digest([cell.source for cell in nb.cells if cell.source]),
                 },
             }
@@ -156,17 +156,6 @@ class RecordChecks(NbGraderPreprocessor):
         return nb, resources
 
 
-class RecordEdition(NbGraderPreprocessor):
-    """Remember the edition's questions, so that the grader need not take a notebook's word."""
-
-    def preprocess(self, nb: NotebookNode, resources: dict[str, Any]) -> Step:
-        unit, edition = _unit(resources), nb.metadata.bayes_course.edition
-        if edition not in (known := unit.editions()):
-            text = json.dumps(known | {edition: list(questions(nb))}, indent=1)
-            unit.editions_path.write_text(text + "\n", encoding="utf-8")
-        return nb, resources
-
-
 HANDOUT = [
     DropInstructorCells,
     LabelExercises,
@@ -180,7 +169,7 @@ HANDOUT = [
     CheckCellMetadata,
     StampEdition,
 ]
-GENERATE = [*HANDOUT, RecordChecks, RecordEdition]
+GENERATE = [*HANDOUT, RecordChecks]
 
 
 class MakeHandout(NbGraderPreprocessor):

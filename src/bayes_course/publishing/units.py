@@ -25,7 +25,6 @@ class Unit:
         self.name = name
         self.path = course.notebook(solutions, name)
         self.cases_path = self.path.with_name("cases.py")
-        self.editions_path = self.path.with_name("editions.json")
 
     @cached_property
     def notebook(self) -> reading.Notebook:
@@ -53,12 +52,6 @@ class Unit:
     def exercises(self) -> dict[str, Exercise]:
         found = runpy.run_path(str(self.cases_path)).values()
         return {item.name: item for item in found if isinstance(item, Exercise)}
-
-    def editions(self) -> dict[str, list[str]]:
-        """The questions of every edition that was ever built."""
-        if not self.editions_path.exists():
-            return {}
-        return json.loads(self.editions_path.read_text(encoding="utf-8"))
 
     @cached_property
     def solutions(self) -> dict[str, Callable[..., Any]]:

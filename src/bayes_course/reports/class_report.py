@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from statistics import median
 
 from ..checking.states import State
-from ..classroom.results import Mark
-from ..classroom.totals import Status, Total
+from ..classroom.notices import Notice
+from ..classroom.term import Term
+from ..classroom.totals import Line, Status, Total
 from .templating import template
 
 _SECTIONS_TO_RETEACH = 3
@@ -51,21 +52,21 @@ class UnitSummary:
     missing: list[Total]
 
 
-def render(totals: list[Total]) -> str:
+def render(term: Term, notices: list[Notice]) -> str:
     """The report as HTML, with the latest unit first."""
     by_unit = defaultdict(list)
-    for total in totals:
+    for total in term.totals:
         by_unit[total.assignment].append(total)
     units = [_summarise_unit(unit, by_unit[unit]) for unit in sorted(by_unit, reverse=True)]
-    return template("report.html").render(units=units)
+    return template("report.html").render(units=units, term=term, notices=notices)
 
 
 def _summarise_unit(unit: str, totals: list[Total]) -> UnitSummary:
     scored, percents = [], []
     for total in totals:
-        if total.auto_score is not None and total.auto_max:
+        if total.code_score is not None and total.auto_max:
             scored.append(total)
-            percents.append(100 * total.auto_score / total.auto_max)
+            percents.append(100 * total.code_score / total.auto_max)
     mistakes = _mistakes(scored)
     return UnitSummary(
         name=unit,
@@ -87,16 +88,24 @@ def _histogram(percents: list[float]) -> list[int]:
     return [counts[tenth] for tenth in range(10)]
 
 
-def _code_marks(total: Total) -> list[Mark]:
-    return [line.mark for line in total.lines if not line.mark.written]
+def _code_lines(total: Total) -> list[Line]:
+    return [line for line in total.lines if not (line.mark.written or line.is_dropped)]
+
+
+def _outcome(line: Line) -> str:
+    """By the mark that counts, whoever gave it."""
+    if line.has_full_marks:
+        return State.CORRECT
+    if line.points:
+        return _PARTLY_RIGHT
+    return State.NOT_ATTEMPTED if line.mark.state == State.NOT_ATTEMPTED else State.NOT_YET
 
 
 def _outcomes(totals: list[Total]) -> dict[str, Counter[str]]:
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for total in totals:
-        for mark in _code_marks(total):
-            partly_right = mark.state == State.NOT_YET and mark.points
-            outcomes[mark.question][_PARTLY_RIGHT if partly_right else mark.state] += 1
+        for line in _code_lines(total):
+            outcomes[line.mark.question][_outcome(line)] += 1
     return outcomes
 
 
@@ -104,15 +113,15 @@ def _mistakes(totals: list[Total]) -> list[MistakeSummary]:
     """The named mistakes, ranked by how many students made them and then by the points lost."""
     occurrences = defaultdict(list)
     for total in totals:
-        for mark in _code_marks(total):
-            if mark.mistake:
-                occurrences[mark.mistake].append((total, mark))
+        for line in _code_lines(total):
+            if line.mark.mistake and not line.has_full_marks:
+                occurrences[line.mark.mistake].append((total, line))
     mistakes = [_summarise_mistake(name, found) for name, found in occurrences.items()]
     return sorted(mistakes, key=lambda m: (-len(m.students), -m.points_lost, m.name))
 
 
-def _summarise_mistake(name: str, occurrences: list[tuple[Total, Mark]]) -> MistakeSummary:
-    marks = [mark for _, mark in occurrences]
+def _summarise_mistake(name: str, occurrences: list[tuple[Total, Line]]) -> MistakeSummary:
+    marks = [line.mark for _, line in occurrences]
     students = {total.student: total for total, _ in occurrences}
     return MistakeSummary(
         name=name,
@@ -120,7 +129,7 @@ def _summarise_mistake(name: str, occurrences: list[tuple[Total, Mark]]) -> Mist
         advice=next((mark.advice for mark in marks if mark.advice), ""),
         exercises=list(dict.fromkeys(mark.question for mark in marks)),
         students=list(students.values()),
-        points_lost=sum(mark.out_of - (mark.points or 0) for mark in marks),
+        points_lost=sum(line.mark.out_of - (line.points or 0) for _, line in occurrences),
     )
 
 

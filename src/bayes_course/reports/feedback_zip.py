@@ -1,38 +1,58 @@
 """The class's feedback as a zip that can be uploaded to the LMS."""
 
 import io
-import re
 import zipfile
+from collections import defaultdict
 from pathlib import PurePosixPath
 
-from ..classroom.submissions import Submission
-from ..classroom.totals import Total
-from ..lms.systems import System
+from ..classroom.term import Grade
+from ..lms.registry import lms_of
 from . import feedback
 
-_MOODLE_PREFIX = re.compile(r".+?_assignsubmission_file_?")
+_PLAIN_TEXT = (".txt", ".md", ".py", ".json", "")
 
 
-def feedback_zip(totals: list[Total], unit: str) -> bytes:
-    """A zip with a file of feedback for each student who handed in this unit."""
+def feedback_zip(grades: list[Grade]) -> tuple[bytes, list[str]]:
+    """A zip with one file for each student or group, and the students who can have none."""
+    by_name = defaultdict(list)
+    for grade in grades:
+        if grade.handed_in:
+            by_name[_name_in_zip(grade)].append(grade)
+    contents, left_out = {}, []
+    for name, members in by_name.items():
+        whom = ", ".join(grade.student.name or grade.student.label for grade in members)
+        if name and (content := _of_its_type(name, members[0], whom)):
+            contents[name] = content
+        else:
+            left_out += [grade.student.display_name for grade in members]
+    return _zipped(contents), left_out
+
+
+def _name_in_zip(grade: Grade) -> str:
+    """Where the student has handed in through the LMS, it goes back that way."""
+    submissions = [total.submission for total in grade.totals if total.submission]
+    attempts = [submission.counted for submission in submissions if submission.counted]
+    attempts += [a for s in submissions for a in reversed(s.attempts) if not a.is_stray]
+    attempt = min(attempts, key=lambda a: (a.is_by_hand, a.was_replaced, bool(a.problem)))
+    downloaded = PurePosixPath(attempt.file).parts[0]
+    return lms_of(attempt.sender.system).feedback_name(downloaded, grade.student.key)
+
+
+def _of_its_type(name: str, grade: Grade, whom: str) -> str | bytes:
+    """A student gets it under this name, so it must open as such a file. We make no PDF."""
+    suffix = PurePosixPath(name).suffix.lower()
+    if suffix == ".ipynb":
+        return feedback.as_notebook(grade, whom)
+    if suffix == ".zip":
+        return _zipped({"feedback.html": feedback.as_page(grade, whom)})
+    if suffix in _PLAIN_TEXT:
+        return "\n\n".join(feedback.as_markdown(grade, whom)) + "\n"
+    return feedback.as_page(grade, whom) if suffix in (".html", ".htm") else ""
+
+
+def _zipped(contents: dict[str, str | bytes]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for total in totals:
-            if total.record and total.assignment == unit:
-                name = _name_in_zip(total.record.submission)
-                is_notebook = name.lower().endswith(".ipynb")
-                content = feedback.as_notebook(total) if is_notebook else feedback.as_page(total)
-                archive.writestr(name, content)
+        for name, content in contents.items():
+            archive.writestr(name, content)
     return packed.getvalue()
-
-
-def _name_in_zip(submission: Submission) -> str:
-    """Canvas and Moodle find the student from the name that they gave the file in the download."""
-    downloaded = PurePosixPath(submission.file).parts[0]
-    system = submission.sender.system
-    if system == System.CANVAS:
-        return downloaded if downloaded.lower().endswith(".ipynb") else f"{downloaded}.html"
-    if system == System.MOODLE and (prefix := _MOODLE_PREFIX.match(downloaded)):
-        is_folder = prefix[0] == downloaded
-        return f"{downloaded}/feedback.html" if is_folder else f"{prefix[0]}feedback.html"
-    return f"{submission.key}.html"

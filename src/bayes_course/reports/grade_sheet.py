@@ -1,204 +1,153 @@
-"""Fill in the grades in a copy of the instructor's own grade sheet."""
+"""Fill in one assignment's grades in a copy of the instructor's own grade sheet."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from ..classroom.totals import Total, format_points
+from ..classroom.assignments import Assignment
+from ..classroom.current import Current
+from ..classroom.entries import Exported, Roster
+from ..classroom.students import Student
+from ..classroom.term import Grade
+from ..classroom.totals import format_points
 from ..course import CourseError
-from ..lms.people import Person, people_on, require_a_match
-from ..lms.sheets import Sheet, simplified
-from ..lms.systems import System
+from ..lms.people import Person
+from ..lms.protocol import Column
+from ..lms.sheets import Cells, Sheet
+from .columns import last_export
 
-# What each LMS puts in the heading of a column of grades.
-_GRADE_HEADING = {
-    System.CANVAS: re.compile(r"\(\d+\)\s*$"),
-    System.BLACKBOARD: re.compile(r"\[Total Pts", re.I),
-    System.BRIGHTSPACE: re.compile(r"Points Grade", re.I),
-    System.MOODLE: re.compile(r"^\s*Grade\s*$", re.I),
-}
-_MAXIMUM_IN_HEADING = re.compile(r"(?:Total Pts:(?: up to)?|MaxPoints:)\s*([\d.,]+)", re.I)
 _EXCUSED = ("ex", "excused", "exempt", "n/a")
+_EMPTY = ("", "-", "needs grading", "in progress")
+_SAME = 0.006  # an LMS may round a grade to two places
 
 
 @dataclass(frozen=True)
-class FilledSheet:
-    """The content of the filled-in file, and what to tell the instructor about it."""
+class Request:
+    """Where the grades go, and the options of `export`."""
 
-    content: bytes
-    unit: str
-    heading: str  # of the column that was filled
-    count: int  # of the grades filled in
-    skipped: tuple[tuple[str, str], ...]  # each student who got no grade, and why
+    sheet: Sheet
+    roster: Roster  # the sheet's entry
+    assignment: Assignment
+    column: Column
+    is_named: bool  # the instructor named the column, so other grades in it may be replaced
+    points: float | None
+    code_only: bool
+
+    @property
+    def is_new_column(self) -> bool:
+        return self.column.index >= len(self.sheet.headings)
+
+    @property
+    def heading(self) -> str:
+        return self.column.title if self.is_new_column else self.sheet.headings[self.column.index]
 
 
-def fill(
-    sheet: Sheet,
-    totals: list[Total],
-    unit: str = "",
-    column: str = "",
-    points: float | None = None,
-    code_only: bool = False,
-) -> FilledSheet:
-    """Put one unit's grades in one column. The arguments are the options of `export`.
+@dataclass
+class Filled:
+    """The filled-in file, and what to tell the instructor about it."""
 
-    The unit, the column's heading and the maximum points are read from the sheet unless given.
-    """
-    people = people_on(sheet)
-    unit = unit or _find_unit(sheet, totals, column, people)
-    handed_in, senders = {}, {}
-    for total in totals:
-        if total.record and total.assignment == unit:
-            submission = total.record.submission
-            handed_in[submission.key] = total
-            senders[submission.key] = submission.sender
-    if not handed_in:
-        raise CourseError(f"Nothing has been graded for {unit}.")
-    index = _find_column(sheet, unit, column, totals)
-    matched = require_a_match(people, senders)
+    content: bytes = b""
+    maximum: float = 0
+    points: float | None = None  # if the instructor has given them, now or before
+    grades: dict[str, float] = field(default_factory=dict)  # by each student's anchor
+    skipped: list[str] = field(default_factory=list)  # who got no grade, and why
+    kept: list[str] = field(default_factory=list)  # grades that we didn't write, left alone
+    replaced: list[str] = field(default_factory=list)  # and those that were replaced
 
-    grades, skipped = {}, []
-    for key, total in handed_in.items():
-        person, fraction = matched.get(key), _fraction_earned(total, code_only)
-        if not person:
-            skipped.append((total.display_name, "not matched to exactly one row of the sheet"))
-        elif fraction is None:
-            skipped.append((total.display_name, " ".join(total.doubts) or "written answer pending"))
-        elif sheet.cell(person.row, index).casefold() in _EXCUSED:
-            skipped.append((total.display_name, "excused in the sheet"))
+
+def fill(current: Current, grades: list[Grade], request: Request) -> Filled:
+    return _Filling(current, grades, request).run()
+
+
+class _Filling:
+    def __init__(self, current: Current, grades: list[Grade], request: Request) -> None:
+        self._current, self._request = current, request
+        self._grades = {grade.student: grade for grade in grades}
+        self._cells: Cells = {}
+        self._filled = Filled()
+        self._ours: dict[Student | None, list[float]] = {}  # that we have written before
+        for exported in current.ledger.history.all(Exported):
+            if exported.units == request.assignment.units:
+                for anchor, value in exported.grades.items():
+                    self._ours.setdefault(current.roll.at(anchor), []).append(value)
+
+    def run(self) -> Filled:
+        request, filled = self._request, self._filled
+        last = last_export(self._current.ledger.history, request.assignment)
+        remembered = last.points if last and last.heading == request.heading else None
+        filled.points = request.points or (None if request.column.maximum else remembered)
+        filled.maximum = filled.points or self._stated_maximum()
+        listed = set()
+        for person in request.roster.people:
+            listed.add(student := self._current.roll.in_row(request.roster, person))
+            self._fill_row(person, student)
+        for student, grade in self._grades.items():
+            if grade.handed_in and student not in listed:
+                why = "anonymous" if student.is_anonymous else "not matched to one row of the sheet"
+                filled.skipped.append(f"{student.display_name}: {why}")
+        if request.is_new_column:
+            self._cells[request.sheet.header_row] = request.heading
+        filled.content = request.sheet.file.filled(request.column.index, self._cells)
+        return filled
+
+    def _stated_maximum(self) -> float:
+        """Only a column that we add, or have added, may leave the points to us."""
+        request = self._request
+        if maximum := _parse_maximum(request.column.maximum):
+            return maximum
+        if request.heading == request.assignment.name:
+            grades = self._grades.values()
+            return max(g.auto_max if request.code_only else g.max_score for g in grades)
+        raise CourseError(
+            f"{request.sheet.name} doesn't say what {request.heading!r} is out of: give --points."
+        )
+
+    def _fill_row(self, person: Person, student: Student) -> None:
+        request, filled, name = self._request, self._filled, student.display_name
+        cell, grade = (
+            request.sheet.cell(person.row, request.column.index),
+            self._grades.get(student),
+        )
+        fraction = _fraction_earned(grade, request.code_only) if grade else None
+        if fraction is None:
+            stays = f" The sheet still has {cell}." if self._is_ours(cell, student) else ""
+            filled.skipped.append(f"{name}: {_why_none(grade)}{stays}")
+        elif cell.casefold() in _EXCUSED:
+            filled.skipped.append(f"{name}: excused in the sheet")
         else:
-            our_maximum = total.auto_max if code_only else total.max_score
-            stated = _stated_maximum(sheet, index, person.row)
-            maximum = points or _maximum(sheet, stated, our_maximum)
-            grades[person.row] = _format_grade(fraction * maximum, stated, sheet.delimiter)
-    skipped += _without_submission(people, matched)
+            value = round(fraction * filled.maximum, 2)
+            text = _format_grade(value, request.column.maximum, request.sheet.file.delimiter)
+            is_free = cell.casefold() in _EMPTY or self._is_ours(cell, student)
+            if not (is_free or _is_same(cell, value)):
+                if not request.is_named:
+                    return filled.kept.append(f"{name}: the sheet has {cell}, and we have {text}")
+                filled.replaced.append(f"{name}: {cell} -> {text}")
+            self._cells[person.row], filled.grades[student.anchor] = text, value
 
-    if index < len(sheet.headings):
-        heading, cells = sheet.headings[index], grades
-    else:
-        heading, cells = unit, grades | {sheet.header_row: unit}
-    return FilledSheet(sheet.filled(index, cells), unit, heading, len(grades), tuple(skipped))
-
-
-def _without_submission(people: list[Person], matched: dict[str, Person]) -> list[tuple[str, str]]:
-    matched_rows = {person.row for person in matched.values()}
-    return [
-        (person.name or person.student, "no submission matched")
-        for person in people
-        if person.row not in matched_rows
-    ]
+    def _is_ours(self, cell: str, student: Student) -> bool:
+        return any(_is_same(cell, value) for value in self._ours.get(student, []))
 
 
-def _fraction_earned(total: Total, code_only: bool) -> float | None:
-    """The score as a fraction of the maximum, or None if it is not yet known.
+def _why_none(grade: Grade | None) -> str:
+    if grade and grade.doubts:
+        return " ".join(grade.doubts)
+    return "written answer pending." if grade and grade.handed_in else "no submission matched."
+
+
+def _is_same(cell: str, value: float) -> bool:
+    is_number = re.fullmatch(r"\d+([.,]\d+)?", cell)
+    return bool(is_number) and abs(float(cell.replace(",", ".")) - value) < _SAME
+
+
+def _fraction_earned(grade: Grade, code_only: bool) -> float | None:
+    """The score as a fraction of the maximum, or None if there is none yet.
 
     It is at most 1, even with extra credit, since Moodle skips a grade above the maximum.
     """
-    if not code_only:
-        if total.score is None or not total.max_score:
-            return None
-        return min(1, total.score / total.max_score)
-    code_points = [line.points for line in total.lines if not line.mark.written]
-    if None in code_points or total.late_percent is None or not total.auto_max:
+    score = grade.code_only_score if code_only else grade.score
+    maximum = grade.auto_max if code_only else grade.max_score
+    if score is None or not (maximum and grade.handed_in):
         return None
-    earned = sum(points or 0 for points in code_points)
-    return min(1, earned / total.auto_max) * (1 - total.late_percent / 100)
-
-
-def _is_about(heading: str, unit: str) -> bool:
-    """Whether a heading is about a unit: "Mosaic plots", "Unit 2" or "02"."""
-    digits, _, title = unit.partition("-")
-    numbered = rf"(\bunit\s*0?{digits.lstrip('0')}|^\s*{digits})\b"
-    return simplified(title) in simplified(heading) or bool(re.search(numbered, heading, re.I))
-
-
-def _graded_units(totals: list[Total]) -> list[str]:
-    return sorted({total.assignment for total in totals if total.assignment})
-
-
-def _find_unit(sheet: Sheet, totals: list[Total], wanted: str, people: list[Person]) -> str:
-    """The graded unit that the sheet is for. `wanted` is part of the column's heading, or ""."""
-    units = _graded_units(totals)
-    if not units:
-        raise CourseError("Nothing has been graded yet. Run `bayes-course grade` first.")
-    if sheet.system == System.MOODLE:  # a participant's number belongs to one assignment
-        lms_ids = {person.lms_id for person in people}
-        senders = [(t.assignment, t.record.submission.sender) for t in totals if t.record]
-        likely = list(dict.fromkeys(unit for unit, sender in senders if sender.lms_id in lms_ids))
-    else:
-        headings = [text for text in sheet.headings if wanted.casefold() in text.casefold()]
-        likely = [unit for unit in units if any(_is_about(text, unit) for text in headings)]
-    if len(units) == 1 or len(likely) == 1:
-        return likely[0] if likely else units[0]
-    raise CourseError(f"Say which unit this sheet is for, with --unit: {', '.join(units)}.")
-
-
-def _find_column(sheet: Sheet, unit: str, wanted: str, totals: list[Total]) -> int:
-    """The index of the column to fill. One past the last means that a column is to be added."""
-    if wanted:
-        found = _columns_headed(sheet, wanted)
-    else:
-        found = _columns_for_unit(sheet, unit, _graded_units(totals))
-    if len(found) != 1:
-        options = [sheet.headings[index] for index in found] or sheet.headings
-        raise CourseError(
-            f"Say which column is for {unit}, with --column. There are: {'; '.join(options)}"
-        )
-    return found[0]
-
-
-def _columns_headed(sheet: Sheet, wanted: str) -> list[int]:
-    """The columns with this heading, or failing that, those whose heading contains it."""
-    headings = list(enumerate(sheet.headings))
-    exact = [index for index, text in headings if simplified(text) == simplified(wanted)]
-    return exact or [index for index, text in headings if wanted.casefold() in text.casefold()]
-
-
-def _columns_for_unit(sheet: Sheet, unit: str, graded_units: list[str]) -> list[int]:
-    """The columns that could be meant for a unit's grades."""
-    headings = dict(enumerate(sheet.headings))
-    pattern = _GRADE_HEADING.get(sheet.system)
-    of_grades = {
-        index: text for index, text in headings.items() if pattern and pattern.search(text)
-    }
-    searched = of_grades or headings
-    if found := [index for index, text in searched.items() if _is_about(text, unit)]:
-        return found
-    if sheet.system == System.PLAIN:
-        return [len(headings)]
-    # Headings that name other units show that none of these columns is this unit's.
-    if any(_is_about(text, other) for text in of_grades.values() for other in graded_units):
-        return []
-    return list(of_grades)
-
-
-def _stated_maximum(sheet: Sheet, column: int, row: int) -> str:
-    """The maximum points for a cell, as the sheet writes them, or "" if it doesn't."""
-    if sheet.system == System.MOODLE:
-        return sheet.cell(row, sheet.column("maximumgrade") or column + 1)
-    if sheet.system == System.CANVAS:
-        return _canvas_points_possible(sheet, column)
-    if column >= len(sheet.headings):
-        return ""
-    match = _MAXIMUM_IN_HEADING.search(sheet.headings[column])
-    return match[1] if match else ""
-
-
-def _canvas_points_possible(sheet: Sheet, column: int) -> str:
-    """Canvas gives the maximum in a row of its own, which has no student's id."""
-    for row in range(sheet.header_row + 1, len(sheet.rows)):
-        is_student = sheet.cell(row, sheet.column("id"))
-        if not is_student and _parse_maximum(sheet.cell(row, column)):
-            return sheet.cell(row, column)
-    return ""
-
-
-def _maximum(sheet: Sheet, stated: str, our_maximum: float | None) -> float:
-    """The points to scale a grade to. Only a sheet that is not an LMS's may leave that to us."""
-    if maximum := _parse_maximum(stated):
-        return maximum
-    if sheet.system == System.PLAIN and our_maximum:
-        return our_maximum
-    raise CourseError(f"{sheet.name} doesn't say what the points are: give --points.")
+    return min(1, score / maximum)
 
 
 def _parse_maximum(text: str) -> float | None:

@@ -24,6 +24,25 @@ def inert(text: str) -> str:
     return f'<div class="tex2jax_ignore" style="white-space: pre-wrap">{escaped}</div>'
 
 
+def as_markdown(text: str) -> str:
+    """One line of Markdown in which `this` is code, and nothing else has any effect."""
+    parts = " ".join(text.split()).split("`")
+    return "".join(
+        f"`{part}`" if number % 2 and part and number < len(parts) - 1 else _escaped(part)
+        for number, part in enumerate(parts)
+    )
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\*_\[\]<>&$#|~@]|(?<=\w):(?=//)|(?<=www)\.", r"\\\g<0>", text)
+
+
+def fenced(text: str, language: str = "text") -> str:
+    """A Markdown block of code, with a fence longer than any in the text."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
 def as_notebook(cells: list[Cell]) -> str:
     """The text of an .ipynb file that holds these cells."""
     metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}

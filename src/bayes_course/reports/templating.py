@@ -5,10 +5,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+import mistune
 from markupsafe import Markup
 
+from .. import files
 from ..checking.messages import with_code
-from ..classroom.totals import Total, format_points
+from ..classroom.totals import format_points
+from .inert_notebook import as_markdown, fenced
+
+_markdown = mistune.create_markdown(escape=True, hard_wrap=True)
 
 
 @cache
@@ -25,14 +30,20 @@ def template(name: str) -> jinja2.Template:
         "points": format_points,
         "with_code": with_code,
         "html": lambda message: Markup(message.html()),
-        "text": str,
-        "link": lambda total: quote(feedback_path(total).as_posix()),
+        "from_markdown": lambda text: Markup(_markdown(text)),
+        "as_markdown": as_markdown,
+        "fenced": fenced,
+        "link": lambda student, assignment: quote(feedback_path(student.key, assignment)),
     }
     return templates.get_template(name)
 
 
-def feedback_path(total: Total) -> Path:
+@cache
+def templates_digest() -> str:
+    paths = sorted(Path(__file__).parents[1].glob("*/templates/*.html"))
+    return files.digest([files.content_digest(path.read_bytes()) for path in paths])
+
+
+def feedback_path(key: str, assignment: str) -> str:
     """Where a student's feedback page is, relative to classroom/."""
-    assert total.record
-    key, unit = total.record.key
-    return Path("feedback", key, unit, f"{unit}.html")
+    return f"feedback/{key}/{assignment}/{assignment}.html"

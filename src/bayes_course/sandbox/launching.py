@@ -129,6 +129,17 @@ _launchers: dict[tuple[object, ...], Launcher] = {}
 _starting = threading.Lock()
 
 
+def can_confine() -> bool:
+    """Whether this machine has Landlock and libseccomp."""
+    try:
+        from . import confinement
+
+        confinement.get_abi_version()
+    except Exception:  # each library has its own errors for being unsupported
+        return False
+    return True
+
+
 def close_all() -> None:
     """End every fork server that this process has started."""
     with _starting:
