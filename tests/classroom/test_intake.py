@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from bayes_course.classroom import folders, taking_in
+from bayes_course.classroom import folders, intake
 from bayes_course.classroom.current import settle
 from bayes_course.classroom.opening import opened
 from bayes_course.classroom.settings import Classroom
@@ -27,7 +27,7 @@ def take_path(root, path):
     classroom = Classroom.load(root)
     with opened(classroom) as ledger:
         folders.record_changes(classroom, ledger)
-        taken = taking_in.take_in(classroom, ledger, path, None, None).attempts
+        taken = intake.take_in(classroom, ledger, path, None, None).attempts
         counted = settle(classroom, ledger).counted
     return [s for s in counted if not path or any(a.id in taken for a in s.attempts)]
 

@@ -11,7 +11,7 @@ from babel.dates import format_datetime
 
 from bayes_course.course import CourseError
 from bayes_course.lms import sheets, times
-from bayes_course.lms.registry import lms_of, read_sheet
+from bayes_course.lms.detecting import lms_of, read_sheet
 
 CANVAS = "Student,ID,Section,HW (1)\n    Points Possible,,,10.00\nZoë,007,A,{}\n"
 GERMAN = 'Kennung,Name des T,Status,Bewertung,Bestwertung\nTeilnehmer/in9,Zoë,ok,{},"10,00"\n'

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .. import course
 from ..course import CourseError
-from .names import is_safe
+from .safe_names import is_safe
 
 UNKNOWN = "unknown"  # stands for the unit of a file that doesn't show which it is for
 

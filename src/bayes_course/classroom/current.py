@@ -6,7 +6,7 @@ from . import folders
 from .ledger import Ledger
 from .settings import Classroom
 from .students import Roll
-from .submissions import Submission, submissions
+from .which_attempt import Submission, submissions
 
 
 @dataclass(frozen=True)

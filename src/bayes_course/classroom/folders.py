@@ -13,13 +13,13 @@ from ..lms import archives, plain
 from ..lms.people import Sender
 from .assignments import UNKNOWN
 from .attempts import Attempt, FileStore
+from .downloads import Recorder
 from .entries import Action, Decided, Download, Entry
-from .examining import Examiner
-from .intake import Recorder
+from .inspecting_files import Examiner
 from .ledger import Ledger
-from .purpose import Scope
 from .settings import Classroom
-from .submissions import Submission
+from .which_assignment import Scope
+from .which_attempt import Submission
 
 TABLE = "folder"
 

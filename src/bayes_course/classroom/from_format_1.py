@@ -28,8 +28,8 @@ from . import changes, folders, ledger
 from .assignments import UNKNOWN
 from .attempts import Attempt, FileStore, handles_of
 from .entries import HandMark, Marked, Named, Purpose, Roster
-from .examining import Examiner
 from .hand_marks import SHOWN_TABLE, Shown, ShownQuestion
+from .inspecting_files import Examiner
 from .ledger import Ledger
 from .settings import Classroom
 from .totals import Status

@@ -12,7 +12,7 @@ from .attempts import Attempt
 from .entries import HandMark, Marked
 from .history import History
 from .results import Result
-from .submissions import Submission
+from .which_attempt import Submission
 
 # In nbgrader's gradebook, so that it changes in the same transaction as the marks beside it.
 SHOWN_TABLE = """CREATE TABLE IF NOT EXISTS bayes_course_shown (

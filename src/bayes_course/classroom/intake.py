@@ -1,178 +1,109 @@
-"""Turn a download into attempts: one for each notebook in it, and for each that is wanting."""
+"""Record a download and a roster together, or neither if anything about them is refused."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from .. import files
 from ..course import CourseError
-from ..lms import archives, registry
-from ..lms.people import Person
-from ..lms.systems import System
-from . import attachments
-from .assignments import UNKNOWN, Assignment
-from .attempts import Attempt, FileStore
-from .entries import Download
-from .examining import Candidate, Examiner
+from ..lms.detecting import GradeSheet
+from . import downloads, rosters
+from .assignments import Assignment
+from .current import derive
+from .entries import Action, Decided, Download, Entry, Purpose, Roster
 from .history import History
-from .purpose import Scope, scope_of
+from .ledger import Ledger
+from .notices import Notice
 from .settings import Classroom
+from .students import Roll
 
-# Folders that come along when a student hands in their whole copy of the course.
-_NOT_THEIR_WORK = {"attempts", "solutions", "checks", "lessons"}
-_DOCUMENT = re.compile(r"\.(ipynb(\.\w+)?|pdf|docx?|html?|zip|rar|7z)$", re.I)
-_AT_ONCE = 60  # seconds: files whose dates are this close were copied or unzipped together
+_CLASS_LIST = (
+    "The class list has changed. If one student has only changed name and address, say so with "
+    "`bayes-course identify ATTEMPT STUDENT`:"
+)
 
 
-def read_download(
+@dataclass(frozen=True)
+class Taken:
+    assignment: str  # that the download is for, if there was one
+    attempts: frozenset[str]  # its ids
+    unidentified: list[str]  # the files that have no sender
+    class_list: Notice
+
+
+def take_in(
     classroom: Classroom,
-    history: History,
-    path: Path,
+    ledger: Ledger,
+    path: Path | None,
+    sheet: GradeSheet | None,
     stated: Assignment | None,
-    people: list[Person],
-) -> tuple[Download, list[str]]:
-    """The entry for a download, and the files that have no sender. Its files are stored."""
-    examiner = Examiner(classroom.solutions)
-    known = [*people, *(person for roster in history.rosters[-1:] for person in roster.people)]
-    usernames = {attempt.sender.student for attempt in history.attempts.values()}
-    usernames.update(*(person.ids for person in known))
-    with archives.open_uploads(path) as uploads:
-        sent, unidentified = registry.identify(uploads, examiner.units, path.is_file(), usernames)
-        if not sent:
-            raise CourseError(f"There are no submissions in {path}.")
-        by_student = defaultdict(list)
-        for sender, upload in sent:
-            by_student[sender.student, sender.lms_id].append(examiner.examine(sender, upload))
-        everybodys = list(by_student.values())
-        digest = files.digest([_as_listed(file) for theirs in everybodys for file in theirs])
-        before = next((each for each in history.downloads if each.digest == digest), None)
-        if before and not stated:
-            return before, unidentified
-        scope = scope_of(list(map(own_work, everybodys)), stated, classroom.plan, history)
-        recorder = Recorder(classroom, digest, path.stat().st_mtime if path.is_file() else 0)
-        attempts = [each for theirs in everybodys for each in recorder.attempts(theirs, scope)]
-    units = scope.units or tuple(sorted({attempt.unit for attempt in attempts} - {UNKNOWN}))
-    return Download(digest, path.resolve().name, units, tuple(attempts)), unidentified
-
-
-def _as_listed(file: Candidate) -> tuple[object, ...]:
-    return file.name, file.digest, file.upload.size, file.upload.modified
-
-
-def own_work(sent: list[Candidate]) -> list[Candidate]:
-    """Without the course's own folders, and the notebooks that another only runs."""
-    own = [file for file in sent if _NOT_THEIR_WORK.isdisjoint(file.upload.parts[1:])] or sent
-    helpers = tuple(name for file in own for name in file.runs)
-    return [file for file in own if not file.name.endswith(helpers)] or own
-
-
-class Recorder:
-    """Makes the attempts of one download, and stores their files."""
-
-    def __init__(self, classroom: Classroom, download: str, downloaded: float = 0) -> None:
-        self._store = FileStore(classroom.folder)
-        self._download, self._downloaded = download, downloaded
-
-    def attempts(self, sent: list[Candidate], scope: Scope) -> list[Attempt]:
-        """`sent` is all that one student sent."""
-        chosen = list(_attempts_among(own_work(sent), scope))
-        dates = [file.upload.modified for file in chosen]
-        found = []
-        for file in chosen:
-            modified = max(date for date in dates if date - file.upload.modified <= _AT_ONCE)
-            found.append(self._attempt(file, sent, scope.units or (file.unit,), modified))
-        return found
-
-    def _attempt(
-        self, file: Candidate, sent: list[Candidate], units: tuple[str, ...], modified: float
-    ) -> Attempt:
-        try:
-            content = file.upload.read()
-        except CourseError:
-            content = b""  # its problem already says why
-        digest = self._store.put(content)
-        beside = {name: self._store.put(data) for name, data in _attachments(file, sent).items()}
-        # Where the LMS gives the order, a file's date may be only that of the download.
-        date = 0 if file.sender.time or file.sender.file_number else modified
-        identity = asdict(file.sender), units, file.unit, file.name, digest, beside, date
-        return Attempt(
-            id=files.digest(identity),
-            sender=file.sender,
-            units=(UNKNOWN,) if file.unit == UNKNOWN else units,
-            unit=file.unit,
-            file=file.name,
-            digest=digest,
-            cells="" if file.problem else file.cells,
-            attachments=beside,
-            exchange_files={u.parts[-1]: self._store.put(u.read()) for u in _exchange(file, sent)},
-            edition=file.edition,
-            worked_in=file.worked_in,
-            problem=file.problem,
-            modified=modified,
-            copy_number=file.copy_number,
-            download=self._download,
-            downloaded=self._downloaded,
+) -> Taken:
+    history, entries, unidentified = ledger.history, list[Entry](), list[str]()
+    download = None
+    if path:
+        people = sheet.people if sheet else []
+        download, unidentified = downloads.read_download(classroom, history, path, stated, people)
+        entries += [] if download in history.downloads else [download]
+        entries += _restored(download, history)
+    history, lines = history.plus(*entries), []
+    if sheet:
+        roster = (
+            _with(download, sheet, history)
+            if download
+            else _alone(classroom, ledger, sheet, stated)
         )
+        lines = _comings_and_goings(roster, history)
+        entries += [] if roster in history.rosters[-1:] else [roster]
+    ledger.add(*entries)
+    names = dict.fromkeys(classroom.plan.of(u).name for u in download.units) if download else {}
+    return Taken(" and ".join(names), _ids(download), unidentified, Notice(_CLASS_LIST, lines))
 
 
-def _attempts_among(sent: list[Candidate], scope: Scope) -> Iterator[Candidate]:
-    """Each notebook, and for each expected unit that has none, what came in its place."""
-    notebooks = [file for file in sent if not file.problem]
-    if any(file.worked_in for file in notebooks):  # whole courses are mostly blank
-        notebooks = [file for file in notebooks if file.worked_in or file.unit in scope.expected]
-    wanted = {file.unit for file in notebooks if file.unit in scope.units}
-    damaged = [file for file in sent if file.is_damaged]
-    only_unit = scope.units[0] if len(scope.units) == 1 else ""
-    if len(wanted) == 1 and len(scope.expected) < 2:
-        (only_unit,) = wanted
-    damaged = [replace(file, unit=file.unit or only_unit) for file in damaged]
-    damaged = [file for file in damaged if file.unit in scope.units]
-    yield from notebooks + damaged
-
-    present = wanted | {file.unit for file in damaged}
-    others = [file for file in sent if file.unit not in present]
-    if present:
-        # A my-work.zip holds earlier weeks as a matter of course.
-        others = [file for file in others if _DOCUMENT.search(file.name)]
-        others = [file for file in others if file.problem or ".zip/" not in file.name.lower()]
-    if not others or (present and len(scope.expected) < 2):
-        return
-    instead = max(others, key=_tells_most)
-    problem = instead.problem or f"it is the notebook for {instead.unit}"
-    own_unit = instead.unit if instead.unit in scope.units or not scope.units else ""
-    for unit in scope.expected or [own_unit or UNKNOWN]:
-        if unit not in present:
-            yield replace(instead, unit=unit, problem=problem)
+def _ids(download: Download | None) -> frozenset[str]:
+    return frozenset(attempt.id for attempt in download.attempts) if download else frozenset()
 
 
-def _tells_most(file: Candidate) -> tuple[object, ...]:
-    """Of files sent together, a wrong notebook tells a person more than the LMS's receipt."""
-    return file.sender.time, bool(_DOCUMENT.search(file.name)), file.worked_in, file.name
+def _restored(download: Download, history: History) -> list[Decided]:
+    """To grade a download of which every attempt is withdrawn can only mean to bring them back."""
+    last = {decision.attempt: decision.action for decision in history.all(Decided)}
+    ids = [attempt.id for attempt in download.attempts if not attempt.is_stray]
+    are_withdrawn = all(last.get(id_) == Action.WITHDRAW for id_ in ids)
+    return [Decided(id_, Action.RESTORE) for id_ in ids] if are_withdrawn else []
 
 
-def _attachments(notebook: Candidate, sent: list[Candidate]) -> attachments.Attachments:
-    """What was sent with the notebook or before it. Anything later could be late."""
-    system = notebook.sender.system
-    if notebook.problem:
-        return {}
-    in_time = [file for file in sent if file.sender.time <= notebook.sender.time]
-    in_time.sort(key=lambda file: (file.sender.time, file.sender.file_number, file.upload.modified))
-    uploads = [
-        (parts, file.upload)
-        for file in in_time
-        for parts in registry.original_paths(file.upload.parts, system)
-        if parts
-    ]
-    place = registry.original_paths(notebook.upload.parts, system)[0]
-    return attachments.beside(place, uploads, notebook.runs)
+def _with(download: Download, sheet: GradeSheet, history: History) -> Roster:
+    return rosters.entry_for(sheet, history, download.units, Purpose.WITH_DOWNLOAD, _ids(download))
 
 
-def _exchange(notebook: Candidate, sent: list[Candidate]) -> list[archives.Upload]:
-    """The files by which nbgrader's exchange returns feedback to this attempt."""
-    if notebook.sender.system != System.FOLDER or not notebook.sender.time:
+def _alone(
+    classroom: Classroom, ledger: Ledger, sheet: GradeSheet, stated: Assignment | None
+) -> Roster:
+    """For every assignment so far, unless it shows which. Its times are about what counts now."""
+    history, plan = ledger.history, classroom.plan
+    assignments = [stated] if stated else rosters.assignments_numbered_on(sheet, history, plan)
+    assignments = assignments or [a for a in plan.assignments if history.units & set(a.units)]
+    is_about_one = any(p.time or (p.lms_id and not p.lasting_id) for p in sheet.people)
+    if len(assignments) > 1 and is_about_one:
+        names = ", ".join(assignment.name for assignment in assignments)
+        raise CourseError(f"Say which assignment the roster is for, with --assignment: {names}.")
+    units = tuple(unit for assignment in assignments for unit in assignment.units)
+    submissions = [s for s in derive(classroom, ledger).submissions if s.unit in units]
+    ids = frozenset(submission.original.id for submission in submissions if submission.original)
+    return rosters.entry_for(sheet, history, units, Purpose.ALONE, ids)
+
+
+def _comings_and_goings(roster: Roster, history: History) -> list[str]:
+    """Only if there are both, since then they may be one person."""
+    given = [each for each in history.rosters if each.purpose != Purpose.EXPORT]
+    if not given or any(each.digest == roster.digest for each in given):
         return []
-    paths = [(*notebook.upload.parts[:2], name) for name in attachments.EXCHANGE_FILES]
-    found = [file.upload for file in sent if file.upload.parts in paths]
-    return [upload for upload in found if not upload.problem and upload.size < 1000]
+    roll = Roll(history.plus(roster))
+    now, last = ([roll.in_row(each, p) for p in each.people] for each in (roster, given[-1]))
+    doubtful = {other for student in [*now, *last] for other in student.candidates}
+    certain = {s for s in [*now, *last] if s.is_identified and s not in doubtful}
+    gone = [s for s in last if s in certain and s.listings[-1][0] is not roster]
+    new = [s for s in now if s in certain and all(each is roster for each, _ in s.listings)]
+    if not (gone and new):
+        return []
+    numbers = history.numbers
+    attempts = {s: f", attempt {numbers[s.attempts[-1].id]}" for s in new if s.attempts}
+    lines = [f"new: {student.display_name}{attempts.get(student, '')}" for student in new]
+    return lines + [f"gone: {student.display_name}" for student in gone]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from .attempts import Attempt
 from .current import Current
 from .students import Student
-from .submissions import Submission
 from .term import Term
+from .which_attempt import Submission
 
 
 @dataclass(frozen=True)

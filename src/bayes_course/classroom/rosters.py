@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 
 from .. import files
 from ..course import CourseError
-from ..lms.registry import GradeSheet, lms_of
+from ..lms.detecting import GradeSheet, lms_of
 from ..lms.systems import WITHOUT_LMS, System
 from .assignments import Assignment, Plan
 from .attempts import handles_of

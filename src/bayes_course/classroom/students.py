@@ -11,8 +11,8 @@ from ..lms.systems import System
 from .attempts import Attempt
 from .entries import Named, Purpose, Roster
 from .history import History
-from .matching import Matching, row_node
-from .names import is_safe, key_for
+from .safe_names import is_safe, key_for
+from .who_is_who import Matching, row_node
 
 
 @dataclass(eq=False)

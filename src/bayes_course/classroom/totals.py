@@ -11,7 +11,7 @@ from .deadlines import Lateness
 from .entries import HandMark, Marked
 from .results import Mark, Result
 from .students import Student
-from .submissions import Submission
+from .which_attempt import Submission
 
 
 class Status(StrEnum):

@@ -14,10 +14,10 @@ from ..classroom.history import History
 from ..classroom.opening import opened
 from ..classroom.settings import Classroom
 from ..classroom.students import Student
-from ..classroom.submissions import Submission
 from ..classroom.totals import Line, format_points
+from ..classroom.which_attempt import Submission
 from ..course import CourseError
-from . import updating
+from . import grading_run
 from .grade import bring_up_to_date
 from .printing import say, say_list
 
@@ -56,11 +56,11 @@ def identify(classroom: Classroom, number: int, names: tuple[str, ...], is_new: 
 
 def rescale(classroom: Classroom, keep: bool) -> None:
     """Settle the hand marks that were given out of other points than their questions now have."""
-    with opened(classroom) as ledger, updating.workers(None) as pool:
+    with opened(classroom) as ledger, grading_run.workers(None) as pool:
         folders.record_changes(classroom, ledger)
-        with updating.grader_for(settle(classroom, ledger)) as grader:
+        with grading_run.grader_for(settle(classroom, ledger)) as grader:
             grader.grade(grader.out_of_date(try_again=False), pool)
-            totals = updating.write_everything(grader).totals
+            totals = grading_run.write_everything(grader).totals
         lines = [line for total in totals for line in total.lines if line.needs_rescaling]
         ledger.add(*(_rescaled(line, keep) for line in lines))
         say(f"{'Kept' if keep else 'Rescaled'} {len(lines)} marks.")

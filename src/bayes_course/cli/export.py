@@ -11,11 +11,11 @@ from ..classroom.opening import opened
 from ..classroom.settings import Classroom
 from ..classroom.term import grades_for
 from ..course import CourseError
-from ..lms.registry import read_sheet
-from ..reports.columns import Columns
+from ..lms.detecting import read_sheet
 from ..reports.feedback_zip import feedback_zip
 from ..reports.grade_sheet import Filled, Request, fill
-from . import updating
+from ..reports.which_column import Columns
+from . import grading_run
 from .printing import say, say_list
 
 _NOTHING_GRADED = "Nothing has been graded yet. Run `bayes-course grade PATH` first."
@@ -51,12 +51,12 @@ def export(
         ledger.add(*([] if is_known else [roster]))
 
         current = settle(classroom, ledger)
-        with updating.grader_for(current) as grader:
+        with grading_run.grader_for(current) as grader:
             if waiting := grader.out_of_date(try_again=False):
                 advice = "Run `bayes-course grade` first."
                 raise CourseError(f"{len(waiting)} marks are out of date. {advice}")
-            term = updating.write_everything(grader)
-        updating.report_changes(current, term)
+            term = grading_run.write_everything(grader)
+        grading_run.report_changes(current, term)
 
         grades = grades_for(chosen, term.totals)
         filled = fill(current, grades, request)

@@ -6,7 +6,7 @@ from typing import Any
 from ..classroom.settings import Classroom
 from ..course import CourseError
 from ..grading.nbgrader_internals import formgrader
-from .updating import update_quietly
+from .grading_run import update_quietly
 
 _REFUSALS = Path(__file__).parents[1] / "marking" / "refusals.html"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rich.progress import MofNCompleteColumn, Progress
 
-from ..classroom import folders, notices, taking_in
+from ..classroom import folders, intake, notices
 from ..classroom.current import Current, settle
 from ..classroom.ledger import Ledger
 from ..classroom.opening import opened
@@ -14,8 +14,8 @@ from ..classroom.term import Term
 from ..classroom.totals import Status, Total
 from ..course import CourseError
 from ..grading.unit_sandbox import sandbox_for
-from ..lms.registry import read_sheet
-from . import updating
+from ..lms.detecting import read_sheet
+from . import grading_run
 from .printing import say, say_list
 
 
@@ -42,7 +42,7 @@ def grade(
     sheet = read_sheet(roster, with_times=True) if roster else None
     with opened(classroom) as ledger:
         folders.record_changes(classroom, ledger)
-        taken = taking_in.take_in(classroom, ledger, path, sheet, stated)
+        taken = intake.take_in(classroom, ledger, path, sheet, stated)
         if taken.assignment:
             say(f"This download is for {taken.assignment}.")
         say_list("Left out, as nobody's submission:", taken.unidentified)
@@ -60,22 +60,22 @@ def bring_up_to_date(
     """Grade what is out of date, write the pages, and report. `taken` are this run's attempts."""
     if not ledger.history.attempts:
         raise CourseError("Nothing has been handed in yet. Run `bayes-course grade PATH` first.")
-    with updating.workers(workers, scheduler) as pool:
+    with grading_run.workers(workers, scheduler) as pool:
         if not scheduler:
             _start_first_sandbox(classroom, ledger, taken)
         current = settle(classroom, ledger)
-        with updating.grader_for(current) as grader:
+        with grading_run.grader_for(current) as grader:
             waiting = grader.out_of_date(try_again=True)
             columns = (*Progress.get_default_columns(), MofNCompleteColumn())
             with Progress(*columns, disable=not waiting, refresh_per_second=4) as bar:
                 task = bar.add_task("Grading", total=len(waiting))
                 grader.grade(waiting, pool, on_each=lambda: bar.advance(task))
-            term = updating.write_everything(grader)
+            term = grading_run.write_everything(grader)
     versions = {attempt.version for attempt in waiting}
     counted = [submission.counted for submission in current.submissions if submission.counted]
     graded = sum(a.version in versions or (bool(a.problem) and a.id in taken) for a in counted)
     say(f"Graded {graded}; {len(counted) - graded} unchanged.")
-    updating.report_changes(current, term)
+    grading_run.report_changes(current, term)
     _print_summary(current, term, taken)
     return term.totals
 

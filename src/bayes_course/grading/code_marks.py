@@ -10,7 +10,7 @@ from ..checking.states import State
 from ..classroom.results import Mark
 from ..notebooks.statements import first_line
 from ..sandbox.limits import Limits
-from .chances import Evidence
+from .retries import Evidence
 from .trials import Trial
 
 

@@ -9,15 +9,15 @@ from itertools import islice
 
 from ..classroom.assignments import UNKNOWN
 from ..classroom.attempts import Attempt, FileStore
+from ..classroom.class_totals import Graded, Tally
 from ..classroom.current import Current
 from ..classroom.deadlines import WAIVED
 from ..classroom.from_format_1 import EDITIONS_TABLE
 from ..classroom.hand_marks import HandMarks
 from ..classroom.results import Result
 from ..classroom.settings import Classroom
-from ..classroom.submissions import Submission
-from ..classroom.tally import Graded, Tally
 from ..classroom.totals import Total
+from ..classroom.which_attempt import Submission
 from ..course import CourseError
 from ..notebooks import reading
 from ..publishing.units import Unit

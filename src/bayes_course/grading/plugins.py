@@ -9,10 +9,10 @@ from typing import Any
 
 from nbconvert.exporters import NotebookExporter
 
-from ..classroom.names import is_safe
 from ..classroom.opening import opened
+from ..classroom.safe_names import is_safe
 from ..classroom.settings import Classroom
-from ..cli.updating import update_quietly
+from ..cli.grading_run import update_quietly
 from ..course import CourseError
 from ..reports.templating import feedback_path
 from .answer_key import record_edition

@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from ..notebooks.reading import Notebook
 from ..notebooks.saved_checks import fingerprints
 from ..notebooks.statements import Statement, read_cell
-from .chances import Evidence, NotebookEvidence
 from .repairs import Repaired
+from .retries import Evidence, NotebookEvidence
 from .written_answers import positions
 
 

@@ -14,17 +14,17 @@ from ..checking.states import State
 from ..classroom.results import Mark, Result
 from ..course import CourseError
 from ..files import digest
-from ..notebooks.meaning import meaning_of
-from ..notebooks.passing import passed_its_check, saved_outputs
+from ..notebooks.code_digest import meaning_of
 from ..notebooks.reading import MOST_TEXT, Notebook
+from ..notebooks.saved_verdicts import passed_its_check, saved_outputs
 from ..notebooks.slicing import Code
 from ..sandbox.limits import MachineTrouble
 from . import code_marks, editions, remarks, written_answers
 from .answer_key import AnswerKey, engine
-from .chances import Chances, NotebookEvidence
-from .doubts import doubt
+from .cells_to_run import Scripts
 from .repairs import repair
-from .scripts import Scripts
+from .retries import Chances, NotebookEvidence
+from .review_reasons import doubt
 
 MOST_STATEMENTS = 2000
 LONGEST_OTHER_CELLS = 50_000  # characters

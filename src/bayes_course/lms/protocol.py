@@ -1,4 +1,4 @@
-"""What each LMS's module provides. To add one, write such a module and list it in registry.py."""
+"""What each LMS's module provides. To add one, write such a module and list it in detecting.py."""
 
 from collections.abc import Set
 from dataclasses import dataclass

@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from ..classroom.assignments import UNKNOWN
 from ..classroom.current import Current
-from ..classroom.pages import Page, write_pages
+from ..classroom.derived_files import Page, write_pages
 from ..classroom.results import Mark
 from ..classroom.totals import Total
 from ..notebooks.reading import without_markers

@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import PurePosixPath
 
 from ..classroom.term import Grade
-from ..lms.registry import lms_of
+from ..lms.detecting import lms_of
 from . import feedback
 
 _PLAIN_TEXT = (".txt", ".md", ".py", ".json", "")

@@ -13,7 +13,7 @@ from ..course import CourseError
 from ..lms.people import Person
 from ..lms.protocol import Column
 from ..lms.sheets import Cells, Sheet
-from .columns import last_export
+from .which_column import last_export
 
 _EXCUSED = ("ex", "excused", "exempt", "n/a")
 _EMPTY = ("", "-", "needs grading", "in progress")

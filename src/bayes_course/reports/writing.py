@@ -7,18 +7,18 @@ from ..classroom import folders, notices
 from ..classroom.attachments import EXCHANGE_FILES
 from ..classroom.attempts import FileStore
 from ..classroom.current import Current
-from ..classroom.pages import Page, write_pages
-from ..classroom.submissions import Submission
+from ..classroom.derived_files import Page, write_pages
 from ..classroom.term import Grade, Term
-from . import class_report, feedback, tables
+from ..classroom.which_attempt import Submission
+from . import class_report, csv_files, feedback
 from .templating import feedback_path, templates_digest
 
 
 def write_all(current: Current, term: Term) -> None:
     folder = current.classroom.folder
     write_pages(current.ledger, folder / "feedback", _feedback_pages(current, term))
-    files.write(folder / "grades.csv", tables.grades_csv(term.totals))
-    files.write(folder / "term.csv", tables.term_csv(term))
+    files.write(folder / "grades.csv", csv_files.grades_csv(term.totals))
+    files.write(folder / "term.csv", csv_files.term_csv(term))
     open_matters = notices.questions(current, term) + notices.not_counted(current)
     files.write(folder / "report.html", class_report.render(term, open_matters))
 

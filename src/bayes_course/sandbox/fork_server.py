@@ -18,9 +18,9 @@ from typing import TYPE_CHECKING
 
 import psutil
 
-from . import sharing, warming
+from . import shared_memory, warming
+from .ipython_shell import Shell
 from .limits import WAYS_OUT, Limits
-from .shell import Shell
 from .worker import Worker
 from .workplace import NOTEBOOK_FOLDER
 
@@ -105,7 +105,7 @@ def main(descriptor: int, home: str, libraries: list[str], secrets: list[str]) -
     gc.disable()
     server = ForkServer(socket.socket(fileno=descriptor), Path(home), secrets)
     warming.warm_up(server.shell, libraries)
-    sharing.share_memory()
+    shared_memory.share_memory()
     gc.set_threshold(50_000)  # a worker rarely lives long enough to need one
     gc.enable()
     server.serve()

@@ -5,8 +5,8 @@ import io
 import pickle
 
 from ..checking.cases import Questions
+from .ipython_shell import Shell
 from .protocol import Call, Request, Reset, Resume, RunCell
-from .shell import Shell
 from .worker import Worker
 
 # Much of a library is imported, cached or optimised only on first use. So, for each library, this

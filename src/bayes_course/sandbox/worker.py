@@ -19,6 +19,7 @@ import bayes_course
 from ..checking.calling import Printed, call_all, failure, names_of
 from ..checking.defining import define
 from . import stand_ins
+from .ipython_shell import Shell
 from .protocol import (
     Call,
     Called,
@@ -31,7 +32,6 @@ from .protocol import (
     RunCell,
     Working,
 )
-from .shell import Shell
 
 REPORT_EVERY = 0.05  # seconds, between one `Working` and the next
 _FOR_STUDENTS_ONLY = ("hint", "progress", "solution", "start_over", "save_work", "restore_work")

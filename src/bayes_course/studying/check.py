@@ -17,7 +17,7 @@ from ..checking.judging import judge
 from ..checking.messages import Message, explain
 from ..checking.states import State
 from ..notebooks.saved_checks import METADATA_KEY, SavedCheck, fingerprints
-from .telling import say, tell
+from .printing import say, tell
 
 SAFE_SHARE = 0.5  # of the grader's time limit, since its machine may be slower than this one
 

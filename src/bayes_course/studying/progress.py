@@ -14,8 +14,8 @@ from ..checking.judging import judge
 from ..checking.states import State
 from ..course import CourseError
 from ..notebooks import reading
-from ..notebooks.passing import passed_its_check
 from ..notebooks.reading import Notebook
+from ..notebooks.saved_verdicts import passed_its_check
 from ..notebooks.slicing import Code
 from ..sandbox.launching import plain_process
 from ..sandbox.limits import Limits

@@ -7,7 +7,7 @@ from pathlib import Path
 from .. import course, files
 from ..course import CourseError
 from ..notebooks import reading
-from .telling import say
+from .printing import say
 
 ARCHIVE = "my-work.zip"
 

@@ -7,7 +7,7 @@ from IPython.display import Markdown, display
 
 from .. import course
 from ..notebooks import reading
-from .telling import say
+from .printing import say
 
 
 def solution(question: Callable[..., Any] | str) -> None:

@@ -8,9 +8,9 @@ from ..classroom.entries import Exported
 from ..classroom.history import History
 from ..course import CourseError
 from ..lms import plain
+from ..lms.detecting import GradeSheet, lms_of
 from ..lms.people import letters
 from ..lms.protocol import Column
-from ..lms.registry import GradeSheet, lms_of
 from ..lms.systems import System
 
 _GENERIC = r"(?:homework|hw|assignment|exercises?|problemset|notebook|lab|week|unit|and|\d)*"

@@ -3,11 +3,11 @@
 import re
 
 from ..checking.cases import Outcome
-from ..notebooks.passing import Saved
+from ..notebooks.saved_verdicts import Saved
 from ..notebooks.statements import ANY_NAME, first_line, read_cell
 from ..sandbox.limits import Fault, Limits
 from ..sandbox.stand_ins import NoStandIn
-from .chances import Evidence, NotebookEvidence
+from .retries import Evidence, NotebookEvidence
 from .trials import Trial
 
 

@@ -19,7 +19,7 @@ from ..notebooks.statements import ANY_NAME
 from ..sandbox.limits import Fault
 from ..sandbox.runner import CellHistory, Runner
 from .answer_key import AnswerKey
-from .scripts import Scripts
+from .cells_to_run import Scripts
 from .trials import Trial, Trials
 
 MOST_FAULTS = 3  # of one exercise in whole-notebook runs, since each may take the whole time limit

@@ -7,8 +7,8 @@ from ..course import CourseError
 from ..lms.people import Sender
 from ..lms.systems import WITHOUT_LMS
 from .assignments import Assignment, Plan
-from .examining import Candidate
 from .history import History
+from .inspecting_files import Candidate
 
 _NEARLY_ALL = 0.75  # of the students who handed in a notebook
 _FEW = 2  # students, who could all have sent the wrong week's notebook

@@ -7,7 +7,7 @@ import pytest
 
 SCRIPT = """
 import sys, weakref
-from bayes_course.sandbox.sharing import share_memory
+from bayes_course.sandbox.shared_memory import share_memory
 
 class Thing: pass
 

@@ -11,9 +11,9 @@ from collections.abc import Hashable, Iterator
 from ..lms.people import Person, Sender, letters, share_a_word, words
 from ..lms.systems import WITHOUT_LMS, System
 from .attempts import Attempt, handles_of
-from .clusters import Clusters
 from .entries import Identified, Roster
 from .history import History
+from .identity_sets import Clusters
 
 
 def row_node(roster: Roster, person: Person) -> str:

@@ -11,8 +11,8 @@ from .history import History
 from .results import Mark, Result
 from .settings import Classroom
 from .students import Roll, Student
-from .submissions import Submission
 from .totals import Line, Total
+from .which_attempt import Submission
 
 
 @dataclass(frozen=True)
