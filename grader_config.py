@@ -49,5 +49,6 @@ c.Autograde.pre_convert_hook = "bayes_course.grading.plugins.expect"
 c.Autograde.exporter_class = "bayes_course.grading.plugins.Mark"
 c.GenerateFeedback.exporter_class = "bayes_course.grading.plugins.Feedback"
 
+# Keep this last, so that the private settings have the final word.
 if (private := root / "classroom" / "config.py").exists():
     runpy.run_path(str(private), {"c": c})

@@ -61,10 +61,11 @@ class Model:
         with_work = [upload for upload in uploads if upload.work[unit].code != "blank"]
         return (with_work or uploads or [None])[-1]
 
-    def mark(self, pupil, unit, answer):
-        """Their own last mark on this very answer, or else a teammate's."""
+    def scores(self, pupil, unit, answer):
+        """Their own last mark on this very answer, or else each teammate's."""
         same = [m for m in self.marks if pupil in m[1] and m[2:4] == (unit, answer)]
-        return ([m for m in same if m[0] is pupil] or same or [[None]])[-1][-1]
+        last = {m[0]: m[-1] for m in same}
+        return {last[pupil]} if pupil in last else set(last.values())
 
     def percent_off(self, pupil, week, unit, work):
         first = next(u for u in self.uploads(pupil, week, unit) if u.work[unit] == work)
@@ -74,16 +75,17 @@ class Model:
         return 10 * math.ceil((first.time - due) / timedelta(days=1)) if self.has_times else 10
 
     def total(self, pupil, week):
-        """None while a written answer is to be marked."""
+        """None while a written answer is to be marked, or teammates' marks disagree."""
         total = 0
         for unit in self.units[week]:
             if not (upload := self.counted(pupil, week, unit)):
                 continue
             work = upload.work[unit]
-            code, prose = self.mark(pupil, unit, work.code), self.mark(pupil, unit, work.prose)
-            if work.prose and prose is None:
+            code = self.scores(pupil, unit, work.code) or {CODE_POINTS[work.code]}
+            prose = self.scores(pupil, unit, work.prose) if work.prose else {0}
+            if len(code) != 1 or len(prose) != 1:
                 return None
-            points = (CODE_POINTS[work.code] if code is None else code) + (prose or 0)
+            points = sum(code) + sum(prose)
             total += points * max(0, 100 - self.percent_off(pupil, week, unit, work)) / 100
         return round(total, 2)
 

@@ -159,7 +159,7 @@ class Play:
         work, score = upload.work[unit], self.rng.choice([1, 2, 3])
         is_code = not work.prose or self.rng.random() < 0.2
         answer = work.code if is_code else work.prose
-        if work.code != "blank" and score != self.model.mark(pupil, unit, answer):
+        if work.code != "blank" and {score} != self.model.scores(pupil, unit, answer):
             self.course.mark(self.row_of(pupil)["student"], score, unit=unit, code=is_code)
             self.model.marks.append((pupil, upload.senders, unit, answer, score))
 
@@ -213,7 +213,11 @@ class Play:
 
     def check(self, output):
         assert len(self.course.term()) == len(self.pupils)
-        assert "review" not in output and "Whose work" not in output.rpartition("In all")[2]
+        reviews = [
+            row["note"] for row in self.course.table("grades.csv") if row["status"] == "review"
+        ]
+        assert all(note.startswith("Teammates were given different") for note in reviews)
+        assert "Whose work" not in output.rpartition("In all")[2]
         for pupil in self.pupils:
             row = self.row_of(pupil)
             for week in self.weeks_graded:
@@ -226,8 +230,14 @@ class Play:
 
     def assert_reported(self, output, student, week, old, new):
         """From what, to what, and why."""
-        was = r"[\d.]+ so far" if old is None else f"{old:g}" if old else "(0|missing|no grade)"
-        now = r"[\d.]+ so far" if new is None else f"{new:g}"
+        was = (
+            r"([\d.]+ so far|review)"
+            if old is None
+            else f"{old:g}"
+            if old
+            else "(0|missing|no grade)"
+        )
+        now = r"([\d.]+ so far|review)" if new is None else f"{new:g}"
         most = r"( of \d+)?"
         line = rf"{re.escape(student)}\)?, week-{week}: {was}{most} -> {now}{most} \(\w.+\)"
         assert re.search(line, output), (line, output)

@@ -109,5 +109,28 @@ def test_the_term_goes_by_points_or_by_weights(tiny):
     tiny.configure('c.Assignments.weights["03"] = 3')
     assert column("term_percent") == ["35.71", "14.29"]  # (8/14 + 3 * 2/7) / 4, and 8/14 / 4
     tiny.configure('c.Assignments.excused = {"03": ["bo"]}')
+    assert f"bo, the term: 14.29% -> 57.14% (excused from {C} now)" in tiny.run("grade")
     assert column("term_percent") == ["35.71", "57.14"]
+    tiny.configure('c.Assignments.weights["03"] = 0')
+    assert "ada, the term: 35.71% -> 57.14% (the weights changed)" in tiny.run("grade")
     assert "The term" in (tiny.classroom / "report.html").read_text()
+
+
+def test_several_downloads_in_one_zip_are_refused(tiny):
+    work = {
+        f"Week {n}/{blackboard('HW', u, n, 'w.ipynb')}": tiny.work() for n in (1, 2) for u in USERS
+    }
+    assert "Grade each alone: Week 1, Week 2" in tiny.refused("grade", tiny.zip(work))
+
+
+def test_a_download_or_a_sheet_can_be_taken_back(tiny):
+    tiny.grade({"ada/w.ipynb": tiny.work(A, "half")})
+    wrong = tiny.zip({"ada/w.ipynb": tiny.work(), "eve/w.ipynb": tiny.work()}, "2027-03-01 09:00")
+    tiny.run("grade", wrong, "--roster", tiny.sheet("ID", "ada", "eve", "stranger"))
+    assert f"2. {wrong.name}: 2 files" in tiny.run("inputs")
+    tiny.run("inputs", "--forget", 3)
+    assert "4 -> 2" in tiny.run("inputs", "--forget", 2)
+    assert tiny.scores() == {"ada": "2"} and list(tiny.term()) == ["ada"]
+    tiny.run("grade", wrong)
+    assert tiny.scores() == {"ada": "4", "eve": "4"}
+    assert "no input 9" in tiny.refused("inputs", "--forget", 9)

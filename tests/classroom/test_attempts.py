@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from helpers import hand_in, zipped
-from tiny_course import A
+from tiny_course import A, B
 
 MOODLE = "Ada Ng_5_assignsubmission_file/w.ipynb"
 MONDAY, FRIDAY = "2027-02-01 09:00", "2027-02-05 09:00"
@@ -139,3 +139,22 @@ def test_moodles_extension_is_honoured_and_its_draft_flagged(tiny, status):
     output = tiny.grade({MOODLE: tiny.work()}, "--roster", worksheet(tiny, status, FRIDAY))
     assert tiny.scores() == {"Ada Ng": "4"} and "only a draft" in output
     assert status.split(" - ")[0] in tiny.rows()["Ada Ng"]["note"]
+
+
+def test_a_worksheet_given_again_or_out_of_turn_changes_no_time(tiny):
+    tiny.configure(DUE, 'c.Assignments.units = {"week": ["01", "02"]}')
+    monday, friday = (worksheet(tiny, "Submitted", time) for time in (MONDAY, FRIDAY))
+    tiny.grade({MOODLE: tiny.work()}, "--roster", monday)
+    second = tiny.zip({MOODLE: tiny.blank(), f"{MOODLE}.b.ipynb": tiny.work(B)}, FRIDAY)
+    tiny.run("grade", second, "--roster", monday)
+    assert (tiny.scores(A), tiny.scores(B)) == ({"Ada Ng": "4"}, {"Ada Ng": "review"})
+    for arguments in ([second, "--roster", friday], ["--roster", friday], ["--roster", monday]):
+        tiny.run("grade", *arguments)
+        assert (tiny.scores(A), tiny.scores(B)) == ({"Ada Ng": "4"}, {"Ada Ng": "2.4"})
+
+
+def test_an_emailed_file_does_not_lift_canvass_late_flag(tiny):
+    tiny.configure("c.Deadlines.flat_percent = 50")
+    tiny.grade({"ada_LATE_1_7_w.ipynb": tiny.work(A, "half")})
+    tiny.grade({"1/w.ipynb": tiny.work()}, date=FRIDAY)
+    assert tiny.scores() == {"1": "2"}

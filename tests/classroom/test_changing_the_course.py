@@ -158,3 +158,10 @@ def test_an_upstream_fix_merges_into_a_changed_unit(tiny, has_attributes):
     hand_in(folder, {f"{A}.ipynb": tiny.work()})
     tiny.edit(A, "Return twice", "Work out twice")
     assert "Kept" in tiny.run("build", "01")
+
+
+def test_a_missing_student_is_not_charged_for_an_exercise_that_nobody_was_given(tiny):
+    tiny.grade({"ada/w.ipynb": tiny.work()}, "--roster", tiny.sheet("ID", "ada", "bo"))
+    add_exercise(tiny)
+    tiny.run("grade")
+    assert maxima(tiny) == {"ada": "7", "bo": "7"}

@@ -81,6 +81,16 @@ def test_the_excused_are_left_alone_even_in_a_named_column(graded):
     sheet = canvas(graded, ["Unit 1"], "EX")
     graded.run("export", sheet, "--column", "Unit 1")
     assert cells(graded, sheet) == ["EX", "4"]
+    assert graded.term()["1"]["note"] == f"{A}: excused."
+
+
+def test_an_exported_grade_that_moves_is_pointed_out_until_it_is_exported_again(graded):
+    graded.run("export", canvas(graded, ["Unit 1"]))
+    assert "export them again" in graded.grade({"ngada_1_17_w.ipynb": graded.work(A, "half")})
+    assert "Ada Ng (1): 8 -> 4" in graded.run("export", canvas(graded, ["Unit 1"], "8"))
+    assert "export them again" not in graded.run("grade")
+    graded.run("export", canvas(graded, ["Unit 1"], "4"))
+    assert "the sheet has 8" in graded.run("export", canvas(graded, ["Unit 1"], "8"))  # put back
 
 
 def test_points_are_asked_for_and_remembered(graded):

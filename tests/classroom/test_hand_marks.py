@@ -18,7 +18,7 @@ def gradebook(tiny):
 def test_a_mark_on_code_stays_until_the_code_changes_and_then_that_is_said(tiny):
     hand(tiny, tiny.work(A, "half"), 1)
     tiny.mark("1", 3.5, code=True)
-    assert "2 -> 3.5 (marked by hand: double_01)" in tiny.run("grade")
+    assert "2 -> 3.5 (your mark for double_01)" in tiny.run("grade")
     tidied = tiny.work(A, "abs( (2*x) )", comment="Tidied.")
     cell(tidied, function(A))["source"] = cell(tidied, function(A))["source"].replace("Twice", "2")
     tidied["cells"].append(new_cell("print(1)"))

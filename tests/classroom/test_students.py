@@ -180,3 +180,25 @@ def test_the_order_of_the_weeks_changes_nobodys_total(tiny):
 def test_no_name_becomes_a_formula(tiny, name):
     tiny.grade({f"{name}/w.ipynb": tiny.work()})
     assert list(tiny.rows()) == list(tiny.term()) == [f"'{name}"]
+
+
+def test_another_weeks_worksheet_is_refused_even_after_an_answer(tiny):
+    first = worksheet(tiny, ("Ada Ng", 1, "a@x.org"), ("Bo Fir", 2, "b@x.org"))
+    tiny.grade(
+        {moodle("Ada Ng", 1): tiny.work(), moodle("Bo Fir", 2): tiny.work()}, "--roster", first
+    )
+    second = tiny.zip({"ada/w.ipynb": tiny.work(B), moodle("Bo Fir", 8): tiny.work(B)})
+    tiny.run("identify", asked(tiny.run("grade", second), "ada"), "a@x.org")
+    assert "afresh in each assignment" in tiny.refused("grade", second, "--roster", first)
+    assert "afresh in each assignment" in tiny.refused("export", first, "--unit", "02")
+    assert len(tiny.term()) == 2
+
+
+def test_different_marks_in_a_group_are_not_spread_to_the_others(tiny):
+    roster = tiny.sheet("ID,Group", "1,Otters", "2,Otters", "3,Otters")
+    tiny.grade({"otters_1_91_w.ipynb": tiny.work(prose="So.")}, "--roster", roster)
+    tiny.mark("1", 1)
+    assert "your mark for essay, given under 1" in tiny.run("grade")
+    tiny.mark("2", 3)
+    assert "Not in feedback.zip" in tiny.run("export", roster)
+    assert tiny.scores() == {"1": "5", "2": "7", "3": "review"}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from statistics import mode
 
 from .assignments import UNKNOWN
 from .deadlines import WAIVED, Lateness
@@ -60,7 +61,7 @@ class Tally:
             self._blank(submission.student, submission.unit, list(result.marks)),
             submission=submission,
             result=result,
-            lines=tuple(Line(mark, counting.get(mark.question)) for mark in result.marks),
+            lines=tuple(Line(mark, counting.get(mark.question, ())) for mark in result.marks),
             lateness=self._lateness(submission),
             set_aside=tuple(sorted(set_aside)),
             queries=(submission.problem,) if is_of_no_unit else (),
@@ -107,6 +108,8 @@ class Tally:
         self, unit: str, handed_in: list[Total], expected: list[Student], marks: list[Mark]
     ) -> list[Total]:
         """Nobody is called missing whose work may be among that which is not yet identified."""
+        if by_maximum := {total.max_score: total for total in handed_in}:  # as most were asked
+            marks = list(by_maximum[mode(t.max_score for t in handed_in)].result.marks)
         present = {total.who for total in handed_in}
         accounted_for = present.union(*(student.candidates for student in present))
         has_anonymous_work = any(student.is_anonymous for student in present)

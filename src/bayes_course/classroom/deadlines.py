@@ -9,7 +9,7 @@ from ..course import CourseError
 from ..lms import times
 
 WAIVED = "waived"  # in place of a date, for no deadline
-_REMEDIES = "give times with --roster, or waive the deadline for this student"
+_REMEDIES = "give a --roster that has this file's time, or waive the deadline for this student"
 
 
 @dataclass(frozen=True)
@@ -34,15 +34,21 @@ class Deadlines:
     def __post_init__(self) -> None:
         if not all(isinstance(granted, dict) for granted in self.extensions.values()):
             raise CourseError('Extensions go by assignment and student: {"01": {"ada": "waived"}}.')
-        extended = [when for granted in self.extensions.values() for when in granted.values()]
-        for when in [*self.due.values(), *extended]:
-            if when != WAIVED:
-                self._check(when)
+        for assignment, when in self.due.items():
+            self._check(when, f"c.Deadlines.due[{assignment!r}]")
+        for assignment, granted in self.extensions.items():
+            for student, when in granted.items():
+                self._check(when, f"c.Deadlines.extensions[{assignment!r}][{student!r}]")
         if not all(0 <= p <= 100 for p in (self.percent_per_day, self.flat_percent or 0)):
             raise CourseError("A late penalty is a percentage, from 0 to 100.")
 
-    def _check(self, when: str) -> None:
-        self.moment(when)
+    def _check(self, when: str, setting: str) -> None:
+        if when == WAIVED:
+            return
+        try:
+            self.moment(when)
+        except CourseError as error:
+            raise CourseError(f'In {setting}, which is a time or "{WAIVED}": {error}') from error
         if not (self.timezone or times.parse(str(when)).tzinfo):
             raise CourseError("Set c.Deadlines.timezone to a name such as 'Europe/London'.")
 

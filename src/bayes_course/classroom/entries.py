@@ -31,10 +31,18 @@ class Purpose(StrEnum):
 
 class Roster(Struct, tag=True, frozen=True):
     digest: str  # of who is on it, without their times
+    name: str
     units: tuple[str, ...]  # that it is for; none, if it came before any download
     purpose: Purpose
     people: tuple[Person, ...]
     attempts: frozenset[str] = frozenset()  # the ids of those that its times are about
+
+
+class Forgotten(Struct, tag=True, frozen=True):
+    """A download or a sheet that should not have been given. Giving it again brings it back."""
+
+    digest: str
+    units: tuple[str, ...]
 
 
 class Named(Struct, tag=True, frozen=True):
@@ -92,7 +100,11 @@ class Exported(Struct, tag=True, frozen=True):
     units: tuple[str, ...]
     heading: str
     points: float | None  # if the instructor gave them
-    grades: dict[str, float]  # by each student's anchor
+    code_only: bool
+    grades: dict[str, float]  # as written, by each student's anchor
+    scores: dict[str, float]  # before scaling, for all who had one
+    found: dict[str, float]  # our own earlier grades, as the sheet had them
+    excused: tuple[str, ...]  # in the sheet
 
 
 class Moved(Struct, tag=True, frozen=True):
@@ -103,4 +115,4 @@ class Moved(Struct, tag=True, frozen=True):
     line: str
 
 
-Entry = Download | Roster | Named | Identified | Decided | Marked | Exported | Moved
+Entry = Download | Roster | Forgotten | Named | Identified | Decided | Marked | Exported | Moved

@@ -239,7 +239,9 @@ class _Migration:
             ]
             digest = files.digest([(p.name, p.ids, p.lms_id) for p in people])
             units = (unit,) if unit else ()
-            self._ledger.add(Roster(digest, units, Purpose.ALONE, people, frozenset(timed)))
+            self._ledger.add(
+                Roster(digest, "roster.json", units, Purpose.ALONE, people, frozenset(timed))
+            )
 
     def _set_aside(self, record: _Record) -> Iterator[Marked]:
         old = record.submission

@@ -77,25 +77,29 @@ class HandMarks:
 
     def counting(
         self, submission: Submission, result: Result, earlier: Mapping[str, Result]
-    ) -> tuple[dict[str, Marked], set[str]]:
-        """The mark that counts for each question, and the questions whose mark is set aside.
+    ) -> tuple[dict[str, list[Marked]], set[str]]:
+        """The marks that count for each question, and the questions whose mark is set aside.
 
-        `earlier` has the results of `attempts_marked`, by version. In a group, a student's own mark
-        comes before one that was given to another member.
+        `earlier` has the results of `attempts_marked`, by version. A student's own mark counts
+        alone. Without one, each teammate's does, so there may be several.
         """
         assert submission.counted
         answers = {mark.question: mark.digest for mark in result.marks}
-        entries = [entry for entry in self.given_to(submission) if entry.question in answers]
-        counting, others = {}, {}
-        for entry in sorted(entries, key=lambda entry: entry.student == submission.student.key):
-            then = earlier.get(entry.version, Result())
-            digests = {
-                entry.answer,
-                *(m.digest for m in then.marks if m.question == entry.question),
-            }
+        by_student: dict[str, dict[str, Marked]] = defaultdict(dict)  # by question
+        others = {}
+        for entry in (entry for entry in self.given_to(submission) if entry.question in answers):
+            then = earlier.get(entry.version, Result()).marks
+            digests = {entry.answer, *(m.digest for m in then if m.question == entry.question)}
             if entry.version == submission.counted.version or answers[entry.question] in digests:
-                counting[entry.question] = entry
+                by_student[entry.question][entry.student] = entry
             else:
                 others[entry.question] = entry
+        own = submission.student.key
+        counting = {
+            question: [given[own]]
+            if own in given
+            else [e for e in given.values() if e.mark != HandMark()]
+            for question, given in by_student.items()
+        }
         set_aside = {question for question, entry in others.items() if entry.mark != HandMark()}
         return counting, set_aside - counting.keys()

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from .attempts import Attempt
-from .entries import Download, Entry, Purpose, Roster
+from .entries import Download, Entry, Forgotten, Purpose, Roster
 
 E = TypeVar("E", bound=Entry)
 
@@ -21,9 +21,25 @@ class History:
         """The entries of one kind, oldest first."""
         return [entry for entry in self._entries if isinstance(entry, kind)]
 
+    def every_input(self) -> list[Download | Roster]:
+        return [entry for entry in self._entries if isinstance(entry, Download | Roster)]
+
+    @cached_property
+    def inputs(self) -> list[Download | Roster]:
+        """The downloads and sheets that stand, oldest first."""
+        found: list[Download | Roster] = []
+        for entry in self._entries:
+            if isinstance(entry, Forgotten):
+                found = [e for e in found if (e.digest, e.units) != (entry.digest, entry.units)]
+            elif isinstance(entry, Download):
+                found = [*(e for e in found if e.digest != entry.digest), entry]
+            elif isinstance(entry, Roster):
+                found.append(entry)
+        return found
+
     @cached_property
     def downloads(self) -> list[Download]:
-        return list({download.digest: download for download in self.all(Download)}.values())
+        return [entry for entry in self.inputs if isinstance(entry, Download)]
 
     @cached_property
     def attempts(self) -> dict[str, Attempt]:
@@ -50,7 +66,7 @@ class History:
 
     @cached_property
     def rosters(self) -> list[Roster]:
-        return self.all(Roster)
+        return [entry for entry in self.inputs if isinstance(entry, Roster)]
 
     def class_lists(self, unit: str) -> list[Roster]:
         """The rosters that say who is to hand in a unit: its own, or else the last one given."""

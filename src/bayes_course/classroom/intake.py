@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..course import CourseError
 from ..lms.detecting import GradeSheet
+from ..lms.systems import System
 from . import downloads, rosters
 from .assignments import Assignment
 from .current import derive
@@ -76,7 +77,7 @@ def _with(download: Download, sheet: GradeSheet, history: History) -> Roster:
 def _alone(
     classroom: Classroom, ledger: Ledger, sheet: GradeSheet, stated: Assignment | None
 ) -> Roster:
-    """For every assignment so far, unless it shows which. Its times are about what counts now."""
+    """For every assignment so far, unless it shows which. Its times are about the files now in."""
     history, plan = ledger.history, classroom.plan
     assignments = [stated] if stated else rosters.assignments_numbered_on(sheet, history, plan)
     assignments = assignments or [a for a in plan.assignments if history.units & set(a.units)]
@@ -86,7 +87,11 @@ def _alone(
         raise CourseError(f"Say which assignment the roster is for, with --assignment: {names}.")
     units = tuple(unit for assignment in assignments for unit in assignment.units)
     submissions = [s for s in derive(classroom, ledger).submissions if s.unit in units]
-    ids = frozenset(submission.original.id for submission in submissions if submission.original)
+    if sheet.system == System.PLAIN:
+        ids = frozenset(s.original.id for s in submissions if s.original)
+    else:  # an LMS's time is that of the last upload, even if that was blank
+        own = ([a for a in s.attempts if not (a.is_stray or a.amends)] for s in submissions)
+        ids = frozenset(max(each, key=lambda a: a.modified).id for each in own if each)
     return rosters.entry_for(sheet, history, units, Purpose.ALONE, ids)
 
 

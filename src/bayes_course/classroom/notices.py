@@ -45,6 +45,7 @@ def questions(current: Current, term: Term) -> list[Notice]:
             list(_strangers(current, classroom.deadlines.extensions)),
         ),
         Notice("Excused, but no one student:", list(_strangers(current, plan.excused))),
+        Notice("Changed since their export, so export them again:", list(_stale(current, term))),
         Notice("term.csv has no percentages until c.Assignments.weights has:", term.unweighted),
     ]
     return [notice for notice in notices if notice.lines]
@@ -133,6 +134,20 @@ def _unknown_editions(term: Term) -> Iterator[str]:
     for total in term.totals:
         if edition := total.result.unknown_edition:
             yield f'{total.display_name}: {{"{total.unit}": ["{edition}"]}}'
+
+
+def _stale(current: Current, term: Term) -> Iterator[str]:
+    for assignment in term.assignments:
+        if last := term.exports.get(assignment.units):
+            then = {current.roll.at(anchor): score for anchor, score in last.scores.items()}
+            grades = term.grades[assignment.name]
+            now = {
+                student: grade.exported_score(last.code_only) for student, grade in grades.items()
+            }
+            if changed := [
+                s.display_name for s, score in then.items() if s and now.get(s) != score
+            ]:
+                yield f"{assignment.name}: {len(changed)} of its grades, such as {changed[0]}'s"
 
 
 def _strangers(

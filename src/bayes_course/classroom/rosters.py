@@ -1,13 +1,15 @@
 """Make the entry for a sheet, after checking that it belongs to this class and assignment."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from .. import files
 from ..course import CourseError
 from ..lms.detecting import GradeSheet, lms_of
+from ..lms.people import Person, letters, share_a_word
 from ..lms.systems import WITHOUT_LMS, System
 from .assignments import Assignment, Plan
-from .attempts import handles_of
 from .entries import Purpose, Roster
 from .history import History
 from .students import Roll
@@ -24,9 +26,8 @@ def entry_for(
     untimed = [replace(person, time="", extension="", draft="") for person in sheet.people]
     digest = files.digest([asdict(person) for person in untimed])
     has_news = any(person.time or person.draft for person in sheet.people)
-    roster = Roster(
-        digest, units, purpose, tuple(sheet.people), attempts if has_news else frozenset()
-    )
+    timed = attempts if has_news else frozenset()
+    roster = Roster(digest, sheet.sheet.name, units, purpose, tuple(sheet.people), timed)
     if not _matches(roster, sheet.system, history):
         raise CourseError(
             f"{sheet.sheet.name} doesn't match the students who handed in. "
@@ -43,26 +44,41 @@ def _matches(roster: Roster, system: System, history: History) -> bool:
         return False
     if all(sender.is_anonymous and sender.file_number for sender in senders):
         return True  # there is nothing to check it against
+    if system == System.MOODLE and any(sender.system == system for sender in senders):
+        counts = _senders_listed(roster.people, history)
+        here = max(counts[unit] for unit in roster.units)
+        if not here or here < max(counts.values()) / 2:
+            return False
     roll = Roll(history.plus(roster))
     listed = {roll.in_row(roster, person) for person in roster.people}
     return any(
-        not listed.isdisjoint([student, *(() if system == System.MOODLE else student.candidates)])
+        not listed.isdisjoint([student, *student.candidates])
         for student in roll.students
         if any(set(attempt.units) & set(roster.units) for attempt in student.attempts)
     )
 
 
+def _senders_listed(people: Sequence[Person], history: History) -> Counter[str]:
+    """For each unit, how many of these people handed in under their number or their group's name.
+
+    Only numbers that change with each assignment count, since only they tell which it is.
+    """
+    senders = {(a.sender, unit) for a in history.attempts.values() for unit in a.units}
+    names = {(s.system, s.lms_id, unit): s.name for s, unit in senders}
+    groups = {(letters(s.name), unit) for s, unit in senders if s.name}
+    counts: Counter[str] = Counter()
+    for person in (person for person in people if person.lms_id and not person.lasting_id):
+        for unit in history.units:
+            name = names.get((person.system, person.lms_id, unit))
+            is_theirs = name is not None and (
+                not (name and person.name) or share_a_word(name, person.name)
+            )
+            if is_theirs or any((letters(group), unit) in groups for group in person.groups):
+                counts[unit] += 1
+    return counts
+
+
 def assignments_numbered_on(sheet: GradeSheet, history: History, plan: Plan) -> list[Assignment]:
-    """Those in which somebody had the number that this sheet has, where numbers don't last."""
-    people = [person for person in sheet.people if not person.lasting_id]
-    handles = {handle for attempt in history.attempts.values() for handle in attempt.handles}
-    groups = {group for person in people for group in person.groups}
-    units = {
-        a.unit for a in history.attempts.values() if a.sender.name in groups and not a.is_stray
-    }
-    counts = {
-        unit: sum(not handles.isdisjoint(handles_of(person, (unit,))) for person in people)
-        for unit in history.units & set(plan.units)
-    }
-    units = {unit for unit, count in counts.items() if count} or units
-    return [assignment for assignment in plan.assignments if units.intersection(assignment.units)]
+    """Those whose numbers this sheet has, where an LMS numbers its students afresh each time."""
+    units = _senders_listed(sheet.people, history)
+    return [assignment for assignment in plan.assignments if units.keys() & set(assignment.units)]

@@ -4,8 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from .assignments import UNKNOWN, Assignment, Plan
-from .students import Roll, Student
+from .assignments import UNKNOWN, Assignment
+from .current import Current
+from .entries import Exported
+from .students import Student
 from .totals import Status, Total
 
 
@@ -55,8 +57,13 @@ class Grade:
         scores = [total.code_score for total in self.handed_in]
         return None if None in scores else sum(score or 0 for score in scores)
 
-    @property
-    def code_only_score(self) -> float | None:
+    def exported_score(self, code_only: bool) -> float | None:
+        """None if there is nothing yet to give the LMS."""
+        if not (self.handed_in and (self.auto_max if code_only else self.max_score)):
+            return None
+        return self._code_only_score() if code_only else self.score
+
+    def _code_only_score(self) -> float | None:
         """With any penalty, and without the written questions."""
         score = 0.0
         for total in self.handed_in:
@@ -126,7 +133,8 @@ class Standing:
 class Term:
     """The assignments that have been graded so far, and every student's standing."""
 
-    def __init__(self, plan: Plan, roll: Roll, totals: list[Total]) -> None:
+    def __init__(self, current: Current, totals: list[Total]) -> None:
+        plan, roll = current.classroom.plan, current.roll
         self._plan, self.totals = plan, totals
         units = {total.unit for total in totals}
         self.assignments = [each for each in plan.assignments if units.intersection(each.units)]
@@ -143,6 +151,11 @@ class Term:
             for text in texts
             if len(found := roll.find(text)) == 1
         }
+        self.exports = {entry.units: entry for entry in current.ledger.history.all(Exported)}
+        for assignment in self.assignments:
+            if last := self.exports.get(assignment.units):
+                excused = filter(None, map(roll.at, last.excused))
+                self._excused.update((assignment.name, student) for student in excused)
 
     @cached_property
     def standings(self) -> list[Standing]:

@@ -1,5 +1,6 @@
 """A student's total for a unit, from the grader's marks, the hand marks and the deadline."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -28,7 +29,19 @@ class Line:
     """One question in a total: the grader's mark, and the hand mark if there is one."""
 
     mark: Mark
-    marked: Marked | None = None
+    given: Sequence[Marked] = ()  # several, if teammates have marks and this student has none
+
+    @cached_property
+    def is_contested(self) -> bool:
+        return (
+            len({(e.mark.score, e.mark.extra) for e in self.given if e.mark.score is not None}) > 1
+        )
+
+    @cached_property
+    def marked(self) -> Marked | None:
+        if self.is_contested or not self.given:
+            return None
+        return max(self.given, key=lambda entry: entry.mark.score is not None)
 
     @property
     def hand_mark(self) -> HandMark:
@@ -52,6 +65,8 @@ class Line:
         name, out_of, score = self.mark.question, self.mark.out_of, self.hand_mark.score
         if self.is_dropped:
             return ""
+        if self.is_contested:
+            return f"Teammates were given different marks for {name}: give this student one."
         if score is None:
             return self.mark.doubt
         if self.marked and self.needs_rescaling:
@@ -192,7 +207,7 @@ class Total:
         """Changes with anything that a page shows of it."""
         counted = self.submission.counted if self.submission else None
         graded = counted.id if counted else "", self.result.stamp, self.result.is_provisional
-        marks = [repr(line.marked) for line in self.lines if line.marked]
+        marks = [repr(line.given) for line in self.lines if line.given]
         shown = self.name, self.student, self.score, self.max_score, self.doubts, self.remarks
         return digest(graded, marks, shown, self.late_penalty)
 

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from ..lms.people import Person
 from ..lms.systems import System
 from .assignments import UNKNOWN
 from .attempts import Attempt
 from .deadlines import Deadlines
-from .entries import Action, Decided, Purpose, Roster
+from .entries import Action, Decided
+from .hand_in_times import hand_in_times
 from .history import History
 from .settings import Classroom
 from .students import Roll, Student
@@ -47,7 +47,7 @@ def submissions(classroom: Classroom, history: History, roll: Roll) -> list[Subm
         decisions[decision.attempt].append((place, decision))
     found, units = [], {*classroom.plan.units, UNKNOWN}
     for student in roll.students:
-        by_unit = defaultdict(list)
+        by_unit, times = defaultdict(list), hand_in_times(student, classroom.deadlines)
         for attempt in student.attempts:
             if attempt.unit in units and not _has_been_followed_up(attempt, student, history):
                 by_unit[attempt.unit].append(attempt)
@@ -55,8 +55,8 @@ def submissions(classroom: Classroom, history: History, roll: Roll) -> list[Subm
             decided = [
                 decision for _, decision in sorted(p for a in attempts for p in decisions[a.id])
             ]
-            rows = {a.id: [r for r in student.listings if a.id in r[0].attempts] for a in attempts}
-            choice = _Choice(Submission(student, unit, attempts), rows, classroom.deadlines)
+            own = {a.id: times[a.id] for a in attempts if a.id in times}
+            choice = _Choice(Submission(student, unit, attempts, times=own), classroom.deadlines)
             found.append(choice.made(decided))
     return sorted(found, key=lambda submission: (submission.unit, submission.student.key))
 
@@ -70,20 +70,15 @@ def _has_been_followed_up(attempt: Attempt, student: Student, history: History) 
 
 
 class _Choice:
-    """`rows` has the student's row of each sheet that gives a time for an attempt."""
-
-    def __init__(
-        self, blank: Submission, rows: dict[str, list[tuple[Roster, Person]]], deadlines: Deadlines
-    ) -> None:
-        self._blank, self._rows, self._deadlines = blank, rows, deadlines
-        self._times = {a.id: time for a in blank.attempts if (time := self._time_of(a))}
+    def __init__(self, blank: Submission, deadlines: Deadlines) -> None:
+        self._blank, self._times, self._deadlines = blank, blank.times, deadlines
 
     def made(self, decisions: list[Decided]) -> Submission:
         attempts = self._blank.attempts
         chosen, withdrawn = _follow(decisions, attempts)
         standing = [a for a in attempts if a.work not in withdrawn and not a.amends]
         live = [a for a in standing if not (a.is_stray or a.was_replaced)]
-        submission = replace(self._blank, withdrawn=frozenset(withdrawn), times=self._times)
+        submission = replace(self._blank, withdrawn=frozenset(withdrawn))
         if not (chosen or live):
             return replace(submission, held=_held(standing, None))
         original, problem = (chosen, "") if chosen else self._by_the_rule(live)
@@ -105,15 +100,6 @@ class _Choice:
             flagged=flagged,
             held=_held(standing, original),
         )
-
-    def _time_of(self, attempt: Attempt) -> str:
-        """The download's own, the last that the instructor gave, or the LMS's sheet's earliest."""
-        timed = [(roster, person) for roster, person in self._rows[attempt.id] if person.time]
-        if attempt.sender.time or not timed:
-            return attempt.sender.time
-        own = [p for r, p in timed if r.purpose == Purpose.ALONE or p.system == System.PLAIN]
-        times = [person.time for _, person in timed]
-        return own[-1].time if own else min(times, key=self._deadlines.moment)
 
     def _order(self, attempts: list[Attempt]) -> Order:
         """By the LMS's time, or else its number, where all of them have one. Then by the files."""
@@ -193,31 +179,21 @@ class _Choice:
             if dated and all(attempt.problem for attempt in dated):
                 same = [self._latest(dated)]
                 notes = [f"This replaces {same[0].file}, and counts as handed in when that was."]
-        times = [self._times[a.id] for a in same if a.id in self._times and not self._is_stale(a)]
+            elif dated and all(attempt.sender.flagged for attempt in dated):
+                same = dated  # it is no earlier than work that was late already
+        times = [self._times[attempt.id] for attempt in same if attempt.id in self._times]
         flags = [attempt.sender.flagged for attempt in same if attempt.sender.flagged is not None]
         time = min(times, key=self._deadlines.moment, default="")
         return time, all(flags) if flags else None, notes
 
-    def _is_stale(self, attempt: Attempt) -> bool:
-        """A sheet that gives a new file the time of an older one was not downloaded afresh."""
-        rows = self._rows[attempt.id]
-        if attempt.sender.time or any(roster.purpose == Purpose.ALONE for roster, _ in rows):
-            return False
-        return any(
-            self._times.get(other.id) == self._times[attempt.id]
-            and other.work != attempt.work
-            and other.download != attempt.download
-            and (other.modified, other.downloaded) < (attempt.modified, attempt.downloaded)
-            for other in self._blank.attempts
-        )
-
     def _remarks(self, counted: Attempt, live: list[Attempt], is_explained: bool) -> list[str]:
         remarks = []
-        drafts = [person.draft for _, person in self._rows[counted.id]]
+        listings = self._blank.student.listings
+        drafts = [person.draft for roster, person in listings if counted.id in roster.attempts]
         if drafts and all(drafts):
             remarks.append(f"This is a draft that was never submitted: “{drafts[0]}”.")
         passed_over = [
-            attempt.file
+            attempt.file if attempt.worked_in else "a blank one"
             for attempt in live
             if attempt.work != counted.work
             and (attempt.download == counted.download or not attempt.worked_in)

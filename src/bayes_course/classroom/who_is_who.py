@@ -35,8 +35,11 @@ class Matching:
 
         self._find_groups()
         self._add_senders()
-        self._add_rows()
+        numbered_rows = self._add_rows()
         self._join_by(self._row_ids())
+        # These come after the lasting ids, so that another week's worksheet can split nobody.
+        for nodes in sorted(numbered_rows, key=lambda nodes: nodes[1] not in self._senders):
+            self.clusters.join(nodes)
         self._apply_decisions()
         self._join_revealed()
         self._join_by(self._sender_ids())
@@ -90,7 +93,9 @@ class Matching:
             self.clusters.join(handles)
         return handles
 
-    def _add_rows(self) -> None:
+    def _add_rows(self) -> list[list[str]]:
+        """Returns each row that has a number for one assignment only, with its handles."""
+        numbered_rows = []
         for roster in self._history.rosters:
             first_rows: dict[object, int] = {}
             for person in roster.people:
@@ -101,13 +106,16 @@ class Matching:
                 row = first_rows.setdefault(repeated, person.row)
                 self.clusters.add(node, {f"sheet {roster.digest}": str(row)})
                 handles = self._add_handles(person, roster.units)
-                if handles and not self._is_a_coincidence(person, handles):
+                if person.lasting_id:
                     self.clusters.join([node, *handles])
+                elif handles and not self._is_a_coincidence(person, handles):
+                    numbered_rows.append([node, *handles])
+        return numbered_rows
 
     def _is_a_coincidence(self, person: Person, handles: list[str]) -> bool:
         """A number that holds for one assignment may be a group's, or another worksheet's."""
         names = [s.name for handle in handles for s in self._senders.get(handle, ()) if s.name]
-        if person.lasting_id or not (person.name and names):
+        if not (person.name and names):
             return False
         return not any(share_a_word(person.name, name) for name in names)
 

@@ -8,7 +8,17 @@ import msgspec
 from ..classroom import folders
 from ..classroom.attempts import Attempt
 from ..classroom.current import Current, derive, settle
-from ..classroom.entries import Action, Decided, HandMark, Identified, Marked, Moved
+from ..classroom.entries import (
+    Action,
+    Decided,
+    Download,
+    Forgotten,
+    HandMark,
+    Identified,
+    Marked,
+    Moved,
+    Roster,
+)
 from ..classroom.hand_marks import HandMarks
 from ..classroom.history import History
 from ..classroom.opening import opened
@@ -52,6 +62,38 @@ def identify(classroom: Classroom, number: int, names: tuple[str, ...], is_new: 
         whom = " and ".join(student.display_name for student in owners)
         say(f"Attempt {number}, {attempt.file}, is by {whom}.")
         bring_up_to_date(classroom, ledger)
+
+
+def inputs(classroom: Classroom, forget: int | None) -> None:
+    """List the downloads and sheets, after forgetting the one with this number."""
+    with opened(classroom) as ledger:
+        folders.record_changes(classroom, ledger)
+        numbers = dict.fromkeys(map(_identity, ledger.history.every_input()))
+        if forget is not None:
+            if not 0 < forget <= len(numbers):
+                raise CourseError(f"There is no input {forget}. `bayes-course inputs` lists them.")
+            ledger.add(Forgotten(*list(numbers)[forget - 1]))
+            bring_up_to_date(classroom, ledger)
+        standing = {_identity(entry): entry for entry in ledger.history.inputs}
+    lines = [
+        f"{number}. {_as_listed(standing[identity])}"
+        for number, identity in enumerate(numbers, 1)
+        if identity in standing
+    ]
+    say_list("The downloads and sheets that count:", lines or ["none"], most=None)
+
+
+def _identity(entry: Download | Roster) -> tuple[str, tuple[str, ...]]:
+    return entry.digest, entry.units
+
+
+def _as_listed(entry: Download | Roster) -> str:
+    size = (
+        f"{len(entry.attempts)} files"
+        if isinstance(entry, Download)
+        else f"{len(entry.people)} students"
+    )
+    return f"{entry.name}: {size}, for {', '.join(entry.units) or 'no unit'}"
 
 
 def rescale(classroom: Classroom, keep: bool) -> None:
@@ -109,7 +151,8 @@ def _describe(
     for entry in (entry for entry in marks if entry.version == attempt.version):
         score = format_points(entry.mark.score) or "no score"
         comment = f", “{entry.mark.comment}”" if entry.mark.comment else ""
-        yield f"- {entry.question} by hand: {score} of {entry.out_of:g}{comment}"
+        whose = "" if entry.student == submission.student.key else f", given under {entry.student}"
+        yield f"- {entry.question} by hand: {score} of {entry.out_of:g}{whose}{comment}"
 
 
 def _standing(submission: Submission, attempt: Attempt) -> str:

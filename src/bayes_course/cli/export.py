@@ -6,10 +6,10 @@ from .. import files
 from ..classroom import folders, notices, rosters
 from ..classroom.assignments import Assignment, Plan
 from ..classroom.current import settle
-from ..classroom.entries import Exported, Purpose
+from ..classroom.entries import Purpose
 from ..classroom.opening import opened
 from ..classroom.settings import Classroom
-from ..classroom.term import grades_for
+from ..classroom.term import Term, grades_for
 from ..course import CourseError
 from ..lms.detecting import read_sheet
 from ..reports.feedback_zip import feedback_zip
@@ -19,6 +19,10 @@ from . import grading_run
 from .printing import say, say_list
 
 _NOTHING_GRADED = "Nothing has been graded yet. Run `bayes-course grade PATH` first."
+_NO_FEEDBACK = (
+    "Not in feedback.zip, as it can't take their kind of file, or has one file for a group whose "
+    "marks differ. Send their pages from classroom/feedback/:"
+)
 
 
 def export(
@@ -55,24 +59,22 @@ def export(
             if waiting := grader.out_of_date(try_again=False):
                 advice = "Run `bayes-course grade` first."
                 raise CourseError(f"{len(waiting)} marks are out of date. {advice}")
-            term = grading_run.write_everything(grader)
-        grading_run.report_changes(current, term)
+            totals = grading_run.enter_totals(grader)
 
-        grades = grades_for(chosen, term.totals)
+        grades = grades_for(chosen, totals)
         filled = fill(current, grades, request)
-        ledger.add(Exported(chosen.units, request.heading, filled.points, filled.grades))
         folder = classroom.folder / "export" / chosen.name[:200]
         copy = folder / f"{path.stem}-filled{path.suffix}"
         packed, without_feedback = feedback_zip(grades)
         files.write(copy, filled.content)
         files.write(folder / "feedback.zip", packed)
+        ledger.add(filled.as_entry(request))
+        term = Term(current, totals)  # only now, so that it knows whom the sheet excuses
+        grading_run.write_reports(current, term)
+        grading_run.report_changes(current, term)
         questions = notices.questions(current, term)
     _report(filled, request)
-    say_list(
-        "Their feedback can't go back as the kind of file that they sent. Send the page "
-        "in classroom/feedback/:",
-        without_feedback,
-    )
+    say_list(_NO_FEEDBACK, without_feedback, most=None)
     for notice in questions:
         say_list(notice.heading, notice.lines)
     say(f"\nSheet: {copy}\nFeedback: {folder / 'feedback.zip'}")
@@ -103,10 +105,12 @@ def _the_assignment(
 
 
 def _report(filled: Filled, request: Request) -> None:
+    kind = "grades for the code of" if request.code_only else "grades for"
     say(
-        f"\nFilled in {len(filled.grades)} grades for {request.assignment.name}, "
+        f"\nFilled in {len(filled.grades)} {kind} {request.assignment.name}, "
         f"out of {filled.maximum:g}, under {request.heading!r}."
     )
+    say_list("Changed since we wrote them:", filled.updated, most=None)
     say_list("Replaced, though they were not ours:", filled.replaced, most=None)
     say_list(
         "Kept, as we did not write them. To replace them, name the column with "

@@ -58,7 +58,7 @@ def bring_up_to_date(
     scheduler: str | None = None,
 ) -> list[Total]:
     """Grade what is out of date, write the pages, and report. `taken` are this run's attempts."""
-    if not ledger.history.attempts:
+    if not ledger.history.numbers:
         raise CourseError("Nothing has been handed in yet. Run `bayes-course grade PATH` first.")
     with grading_run.workers(workers, scheduler) as pool:
         if not scheduler:

@@ -11,6 +11,7 @@ from ..classroom.current import Current, settle
 from ..classroom.opening import opened
 from ..classroom.settings import Classroom
 from ..classroom.term import Term
+from ..classroom.totals import Total
 from ..grading import executors
 from ..sandbox import launching
 from .printing import say_list
@@ -39,21 +40,28 @@ def grader_for(current: Current) -> Iterator["Grader"]:
         yield Grader(current, gradebook)
 
 
-def write_everything(grader: "Grader") -> Term:
-    """Work out the totals, and bring every page and file that shows them up to date."""
+def enter_totals(grader: "Grader") -> list[Total]:
+    """Work out the totals, and bring formgrader up to date."""
     from ..marking import formgrader_view
+
+    return grader.enter_totals(before_commit=partial(formgrader_view.write_all, grader.current))
+
+
+def write_reports(current: Current, term: Term) -> None:
     from ..reports import writing
 
-    current = grader.current
-    totals = grader.enter_totals(before_commit=partial(formgrader_view.write_all, current))
-    term = Term(current.classroom.plan, current.roll, totals)
     writing.write_all(current, term)
+
+
+def write_everything(grader: "Grader") -> Term:
+    term = Term(grader.current, enter_totals(grader))
+    write_reports(grader.current, term)
     return term
 
 
 def report_changes(current: Current, term: Term) -> None:
     """They are remembered only once they are printed, so that no crash can hide one."""
-    changes = Changes(current.ledger, current.classroom.plan, current.roll, term.totals)
+    changes = Changes(current, term)
     finished = [change.line for change in changes.found if change.was_only_pending]
     moved = [change.line for change in changes.found if not change.was_only_pending]
     say_list("Totals that your marks have completed:", finished, most=None)

@@ -230,6 +230,16 @@ def identify(attempt: int, students: tuple[str, ...], new: bool, unconfined: boo
 
 
 @main.command()
+@click.option("--forget", type=int, metavar="NUMBER", help="Undo this one, as if never given.")
+@UNCONFINED
+def inputs(forget: int | None, unconfined: bool) -> None:
+    """List the downloads and sheets that have been given, or take one back."""
+    from .decisions import inputs
+
+    inputs(_classroom(unconfined), forget)
+
+
+@main.command()
 @click.option("--keep", is_flag=True, help="Keep each score as it was entered.")
 @UNCONFINED
 def rescale(keep: bool, unconfined: bool) -> None:

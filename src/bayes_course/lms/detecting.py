@@ -1,5 +1,6 @@
 """Tell which LMS a download or a sheet is from, and have that LMS's module read it."""
 
+from collections import defaultdict
 from collections.abc import Set
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -60,7 +61,10 @@ def identify(
     """Each file with its sender, and the names of the files that have no sender."""
     while _has_outer_folder(uploads, units, zipped):
         uploads = _without_outer_folder(uploads)
-    senders = _by_file_and_folder(uploads, units) | _from_lms(uploads, usernames)
+    from_lms = _from_lms(uploads, usernames)
+    if not from_lms and (inner := _downloads_among(uploads)):
+        raise CourseError(f"This holds several downloads. Grade each alone: {', '.join(inner)}.")
+    senders = _by_file_and_folder(uploads, units) | from_lms
     # nbgrader's exchange writes STUDENT/UNIT/timestamp.txt.
     timestamps = {u.parts[:2]: u for u in uploads if u.parts[2:] == ("timestamp.txt",)}
     sent, unidentified = [], []
@@ -83,6 +87,15 @@ def original_paths(parts: tuple[str, ...], system: System) -> list[tuple[str, ..
 
 def _from_lms(uploads: list[Upload], usernames: Set[str] = frozenset()) -> dict[str, Sender]:
     return next(filter(None, (lms.senders(uploads, usernames) for lms in BY_SYSTEM.values())), {})
+
+
+def _downloads_among(uploads: list[Upload]) -> list[str]:
+    """The folders and zips at the top that hold an LMS's files from several students."""
+    inside: dict[str, list[Upload]] = defaultdict(list)
+    for upload in (upload for upload in uploads if len(upload.parts) > 1):
+        inside[upload.parts[0]] += _without_outer_folder([upload])
+    senders = {name: _from_lms(theirs).values() for name, theirs in inside.items()}
+    return [name for name, found in senders.items() if len({s.lms_id for s in found}) > 1]
 
 
 def _by_file_and_folder(uploads: list[Upload], units: list[str]) -> dict[str, Sender]:

@@ -20,12 +20,17 @@ def feedback_zip(grades: list[Grade]) -> tuple[bytes, list[str]]:
             by_name[_name_in_zip(grade)].append(grade)
     contents, left_out = {}, []
     for name, members in by_name.items():
-        whom = ", ".join(grade.student.name or grade.student.label for grade in members)
-        if name and (content := _of_its_type(name, members[0], whom)):
+        whom = " and ".join(grade.student.name or grade.student.label for grade in members)
+        is_one_page = len({_as_marked(grade) for grade in members}) == 1
+        if name and is_one_page and (content := _of_its_type(name, members[0], whom)):
             contents[name] = content
         else:
             left_out += [grade.student.display_name for grade in members]
     return _zipped(contents), left_out
+
+
+def _as_marked(grade: Grade) -> tuple[object, ...]:
+    return grade.score, *(line.hand_mark for total in grade.totals for line in total.lines)
 
 
 def _name_in_zip(grade: Grade) -> str:

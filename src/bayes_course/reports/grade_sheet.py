@@ -1,6 +1,7 @@
 """Fill in one assignment's grades in a copy of the instructor's own grade sheet."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ..classroom.assignments import Assignment
@@ -15,7 +16,7 @@ from ..lms.protocol import Column
 from ..lms.sheets import Cells, Sheet
 from .which_column import last_export
 
-_EXCUSED = ("ex", "excused", "exempt", "n/a")
+_EXCUSED = ("ex", "excused", "exempt", "n/a")  # Canvas writes N/A where it was not assigned
 _EMPTY = ("", "-", "needs grading", "in progress")
 _SAME = 0.006  # an LMS may round a grade to two places
 
@@ -48,10 +49,18 @@ class Filled:
     content: bytes = b""
     maximum: float = 0
     points: float | None = None  # if the instructor has given them, now or before
-    grades: dict[str, float] = field(default_factory=dict)  # by each student's anchor
+    grades: dict[str, float] = field(default_factory=dict)  # these four are as in `Exported`
+    scores: dict[str, float] = field(default_factory=dict)
+    found: dict[str, float] = field(default_factory=dict)
+    excused: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # who got no grade, and why
+    updated: list[str] = field(default_factory=list)  # grades that we wrote, and have changed
     kept: list[str] = field(default_factory=list)  # grades that we didn't write, left alone
     replaced: list[str] = field(default_factory=list)  # and those that were replaced
+
+    def as_entry(self, request: Request) -> Exported:
+        where = request.assignment.units, request.heading, self.points, request.code_only
+        return Exported(*where, self.grades, self.scores, self.found, tuple(self.excused))
 
 
 def fill(current: Current, grades: list[Grade], request: Request) -> Filled:
@@ -64,11 +73,14 @@ class _Filling:
         self._grades = {grade.student: grade for grade in grades}
         self._cells: Cells = {}
         self._filled = Filled()
-        self._ours: dict[Student | None, list[float]] = {}  # that we have written before
+        self._has_anonymous_work = any(g.student.is_anonymous and g.handed_in for g in grades)
+        # Those of our grades that the LMS may hold: the last seen there, and any written since.
+        self._ours: dict[Student | None, list[float]] = defaultdict(list)
         for exported in current.ledger.history.all(Exported):
             if exported.units == request.assignment.units:
+                self._ours |= {current.roll.at(a): [value] for a, value in exported.found.items()}
                 for anchor, value in exported.grades.items():
-                    self._ours.setdefault(current.roll.at(anchor), []).append(value)
+                    self._ours[current.roll.at(anchor)].append(value)
 
     def run(self) -> Filled:
         request, filled = self._request, self._filled
@@ -103,51 +115,47 @@ class _Filling:
 
     def _fill_row(self, person: Person, student: Student) -> None:
         request, filled, name = self._request, self._filled, student.display_name
-        cell, grade = (
-            request.sheet.cell(person.row, request.column.index),
-            self._grades.get(student),
-        )
-        fraction = _fraction_earned(grade, request.code_only) if grade else None
-        if fraction is None:
-            stays = f" The sheet still has {cell}." if self._is_ours(cell, student) else ""
-            filled.skipped.append(f"{name}: {_why_none(grade)}{stays}")
-        elif cell.casefold() in _EXCUSED:
-            filled.skipped.append(f"{name}: excused in the sheet")
+        cell = request.sheet.cell(person.row, request.column.index)
+        ours = [value for value in self._ours[student] if _is_same(cell, value)]
+        if ours:
+            filled.found[student.anchor] = ours[0]
+        grade = self._grades.get(student)
+        score = grade.exported_score(request.code_only) if grade else None
+        if cell.casefold() in _EXCUSED:
+            filled.excused.append(student.anchor)
+            filled.skipped.append(f"{name}: excused in the sheet, and so in term.csv.")
+        elif grade and score is not None:
+            filled.scores[student.anchor] = score
+            out_of = grade.auto_max if request.code_only else grade.max_score
+            # No more than the maximum, even with extra credit, or Moodle would skip it.
+            self._write(
+                person, student, round(min(1, score / out_of) * filled.maximum, 2), bool(ours)
+            )
         else:
-            value = round(fraction * filled.maximum, 2)
-            text = _format_grade(value, request.column.maximum, request.sheet.file.delimiter)
-            is_free = cell.casefold() in _EMPTY or self._is_ours(cell, student)
-            if not (is_free or _is_same(cell, value)):
-                if not request.is_named:
-                    return filled.kept.append(f"{name}: the sheet has {cell}, and we have {text}")
-                filled.replaced.append(f"{name}: {cell} -> {text}")
-            self._cells[person.row], filled.grades[student.anchor] = text, value
+            stays = f" The sheet still has {cell}." if ours else ""
+            filled.skipped.append(f"{name}: {self._why_none(grade)}{stays}")
 
-    def _is_ours(self, cell: str, student: Student) -> bool:
-        return any(_is_same(cell, value) for value in self._ours.get(student, []))
+    def _write(self, person: Person, student: Student, value: float, is_ours: bool) -> None:
+        request, filled, name = self._request, self._filled, student.display_name
+        cell = request.sheet.cell(person.row, request.column.index)
+        text = _format_grade(value, request.column.maximum, request.sheet.file.delimiter)
+        if cell.casefold() not in _EMPTY and not _is_same(cell, value):
+            if not (is_ours or request.is_named):
+                return filled.kept.append(f"{name}: the sheet has {cell}, and we have {text}")
+            (filled.updated if is_ours else filled.replaced).append(f"{name}: {cell} -> {text}")
+        self._cells[person.row], filled.grades[student.anchor] = text, value
 
-
-def _why_none(grade: Grade | None) -> str:
-    if grade and grade.doubts:
-        return " ".join(grade.doubts)
-    return "written answer pending." if grade and grade.handed_in else "no submission matched."
+    def _why_none(self, grade: Grade | None) -> str:
+        if not grade and self._has_anonymous_work:
+            return "any work of theirs is still anonymous."
+        if grade and grade.doubts:
+            return " ".join(grade.doubts)
+        return "written answer pending." if grade and grade.handed_in else "no submission matched."
 
 
 def _is_same(cell: str, value: float) -> bool:
     is_number = re.fullmatch(r"\d+([.,]\d+)?", cell)
     return bool(is_number) and abs(float(cell.replace(",", ".")) - value) < _SAME
-
-
-def _fraction_earned(grade: Grade, code_only: bool) -> float | None:
-    """The score as a fraction of the maximum, or None if there is none yet.
-
-    It is at most 1, even with extra credit, since Moodle skips a grade above the maximum.
-    """
-    score = grade.code_only_score if code_only else grade.score
-    maximum = grade.auto_max if code_only else grade.max_score
-    if score is None or not (maximum and grade.handed_in):
-        return None
-    return min(1, score / maximum)
 
 
 def _parse_maximum(text: str) -> float | None:
