@@ -111,6 +111,7 @@ class Play:
             output = self.course.run(
                 "grade", path, "--roster", roster, "--assignment", f"week-{week}"
             )
+        assert f"This download is for week-{week}." in output
         self.model.seen.update(uploads)
         self.model.extensions |= {key: when for key, when in granted.items() if key[1] == week}
         self.weeks_graded.add(week)

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from helpers import zipped
 from tiny_course import A, B, C, TinyCourse
 
 HEADINGS = "Identifier,Full name,Email address,Status,Grade,Maximum grade"
@@ -202,3 +203,12 @@ def test_different_marks_in_a_group_are_not_spread_to_the_others(tiny):
     tiny.mark("2", 3)
     assert "Not in feedback.zip" in tiny.run("export", roster)
     assert tiny.scores() == {"1": "5", "2": "7", "3": "review"}
+
+
+def test_a_members_earlier_marks_do_not_come_along_with_the_groups_zip(tiny):
+    tiny.grade({f"a_{n}_{n}0_w.ipynb": tiny.work(A, "half") for n in (1, 2)})
+    tiny.mark("1", 4, code=True)
+    both = zipped({"a.ipynb": tiny.work(A, "half"), "b.ipynb": tiny.work(B)})
+    roster = tiny.sheet("ID,Group", "1,Otters", "2,Otters")
+    tiny.grade({"otters_1_91_w.zip": both}, "--roster", roster)
+    assert (tiny.scores(A), tiny.scores(B)) == ({"1": "4", "2": "2"}, {"1": "4", "2": "4"})

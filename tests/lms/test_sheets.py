@@ -156,3 +156,12 @@ def test_filling_keeps_every_other_cell(tmp_path, seed):
     content = read(tmp_path, text.getvalue()).sheet.file.filled(2, {4: "12"})
     rows[4][2] = "12"
     assert list(csv.reader(content.decode().splitlines(keepends=True), **dialect)) == rows
+
+
+def test_a_worksheet_that_was_rearranged_and_totalled_is_still_moodles(tmp_path):
+    status = "Submitted – Extension granted until: 5 February 2027 17:00"
+    rows = ["Grade,Status,Full name,Identifier,Maximum grade", f",{status},Al,Participant 7,10"]
+    found = read(tmp_path, "\n".join([*rows, "Total,,,,10"]))
+    (person,) = found.people
+    assert (person.name, person.lms_id, person.extension) == ("Al", "7", "2027-02-05T17:00:00")
+    assert (only_column(found).index, only_column(found).maximum) == (0, "10")

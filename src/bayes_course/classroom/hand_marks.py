@@ -65,8 +65,12 @@ class HandMarks:
                 self._places[entry.unit, source].append(place)
 
     def given_to(self, submission: Submission) -> list[Marked]:
-        """Every mark on any of its attempts, oldest first."""
-        sources = {source for attempt in submission.attempts for source in attempt.sources}
+        """Every mark on any of its attempts, oldest first.
+
+        A group's zip may hold one member's earlier units, whose marks are that member's alone.
+        """
+        own = [a for a in submission.attempts if not a.is_stray or a is submission.counted]
+        sources = {source for attempt in own for source in attempt.sources}
         places = {p for source in sources for p in self._places.get((submission.unit, source), [])}
         return [self._entries[place] for place in sorted(places)]
 

@@ -29,7 +29,8 @@ _IDENTIFIER = re.compile(r"(?P<word>\D+?)\s*(?P<number>\d+)")  # Participant 123
 _NUMBER = re.compile(r"\d[\d., ]*")
 _DATE = re.compile(r"\b\d{4}(?!\d).*\d:\d\d")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
-_EXTENSION = re.compile(r".* - [^:：\d]+[:：]\s*(?P<date>.*\d{4}.*\d:\d\d.*?)(?: - .*)?")
+_EXTENSION = re.compile(r".* [-–—] [^:：\d]+[:：]\s*(?P<date>.*\d{4}.*\d:\d\d.*?)(?: [-–—] .*)?")
+_DASH = re.compile(" [-–—] ")  # between the parts of a status
 _DRAFT = re.compile(r"[^()（）\d]+[(（][^()（）\d]+[)）]")  # Draft (not submitted), in any language
 
 
@@ -62,20 +63,27 @@ def original_names(name: str) -> list[str]:
 
 
 def wrote(sheet: Sheet) -> bool:
-    """In any language, the first column is one word and a number, all the way down."""
-    if not sheet.headings or _IDENTIFIER.fullmatch(sheet.headings[0]):
-        return False
-    matches = [_IDENTIFIER.fullmatch(sheet.cell(row, 0)) for row in sheet.body]
-    if not all(matches) or len({match["word"] for match in matches if match}) != 1:
+    """In any language, the first column is one word and a number, nearly all the way down."""
+    participants = _participants(sheet)
+    if 2 * len(participants) < len(sheet.body) or not participants:
         return False
     if sheet.has("identifier") and sheet.has("grade"):
         return True
-    is_a_word = all(match and len(match["word"]) > 2 for match in matches)  # unlike s1234
-    return is_a_word and len(sheet.headings) > 4 and _grade_column(sheet) is not None
+    words = {match["word"] for match in participants.values()}
+    is_one_word = len(words) == 1 and len(min(words)) > 2  # unlike s1234
+    has_headings = len(sheet.headings) > 4 and not _IDENTIFIER.fullmatch(sheet.headings[0])
+    return is_one_word and has_headings and _grade_column(sheet) is not None
+
+
+def _participants(sheet: Sheet) -> dict[int, re.Match[str]]:
+    """The identifier in each row that has one. Somebody may have added a row of totals."""
+    column = sheet.column("identifier") or 0
+    matches = {row: _IDENTIFIER.fullmatch(sheet.cell(row, column)) for row in sheet.body}
+    return {row: match for row, match in matches.items() if match}
 
 
 def _values(sheet: Sheet, column: int) -> set[str]:
-    return {sheet.cell(row, column) for row in sheet.body} - {"", "-"}
+    return {sheet.cell(row, column) for row in _participants(sheet)} - {"", "-"}
 
 
 def _grade_column(sheet: Sheet) -> int | None:
@@ -83,7 +91,7 @@ def _grade_column(sheet: Sheet) -> int | None:
     if sheet.has("grade"):
         return sheet.column("grade")
     for column in reversed(range(3, len(sheet.headings))):
-        values = {sheet.cell(row, column) for row in sheet.body}
+        values = {sheet.cell(row, column) for row in _participants(sheet)}
         is_maximum = len(values) == 1 and _NUMBER.fullmatch(min(values))
         if is_maximum and all(map(_NUMBER.fullmatch, _values(sheet, column - 1))):
             return column - 1
@@ -104,9 +112,9 @@ def _is_blind(sheet: Sheet, grade: int) -> bool:
     """Then the second column is the status, which students share, and not the name."""
     if sheet.has("grade"):
         return not sheet.has(*rows.NAME_HEADINGS)
-    if any(map(_EMAIL.fullmatch, sheet.rows[sheet.body[0]][:grade])):
+    if any(map(_EMAIL.fullmatch, sheet.rows[min(_participants(sheet))][:grade])):
         return False
-    statuses = {text.split(" - ")[0] for text in _values(sheet, 1)}
+    statuses = {_DASH.split(text)[0] for text in _values(sheet, 1)}
     return grade == 2 or len(statuses) <= len(sheet.body) / 2
 
 
@@ -116,19 +124,22 @@ def people(sheet: Sheet, with_times: bool) -> list[Person]:
     is_blind = _is_blind(sheet, grade)
     time_column = _time_column(sheet, grade) if with_times else None
     found = []
-    for row in sheet.body:
-        identifier = sheet.cell(row, 0)
+    for row, identifier in _participants(sheet).items():
         details = [sheet.cell(row, column) for column in range(1 if is_blind else 2, grade)]
         ids = [rows.id_in(sheet, row, heading) for heading in rows.ID_HEADINGS]
-        ids = [*filter(_EMAIL.fullmatch, details), *(i for i in ids if i not in ("", identifier))]
+        ids = [
+            *filter(_EMAIL.fullmatch, details),
+            *(i for i in ids if i not in ("", identifier[0])),
+        ]
+        groups = [sheet.value(row, "group")] if sheet.has("group") else details[-2:]
         found.append(
             Person(
                 row=row,
                 name="" if is_blind else sheet.value(row, "fullname") or sheet.cell(row, 1),
                 ids=tuple(dict.fromkeys(ids)),
                 system=System.MOODLE,
-                lms_id=re.findall(r"\d+", identifier)[-1],
-                groups=tuple(text for text in details[-2:] if text and text not in ids),
+                lms_id=identifier["number"],
+                groups=tuple(text for text in groups if text and text not in ids),
                 time=rows.time_in(sheet, row, sheet.cell(row, time_column)),
                 extension=_extension(sheet, row, details) if with_times else "",
                 draft=_draft(sheet, row, details),
@@ -139,13 +150,14 @@ def people(sheet: Sheet, with_times: bool) -> list[Person]:
 
 def _extension(sheet: Sheet, row: int, details: list[str]) -> str:
     """The only date that a status can hold is that of an extension."""
-    dates = (match["date"] for match in map(_EXTENSION.fullmatch, details) if match)
+    texts = [sheet.value(row, "status"), *details]
+    dates = (match["date"] for match in map(_EXTENSION.fullmatch, texts) if match)
     return rows.time_in(sheet, row, next(dates, ""))
 
 
 def _draft(sheet: Sheet, row: int, details: list[str]) -> str:
     statuses = [sheet.value(row, "status")] if sheet.has("status") else details
-    return next(filter(_DRAFT.fullmatch, (text.split(" - ")[0] for text in statuses)), "")
+    return next(filter(_DRAFT.fullmatch, (_DASH.split(text)[0] for text in statuses)), "")
 
 
 def columns(sheet: Sheet) -> list[Column]:
@@ -154,7 +166,7 @@ def columns(sheet: Sheet) -> list[Column]:
     if sheet.has("scale"):
         raise CourseError(f"{sheet.name} is graded on a scale. Set its grade type to Point.")
     maximum = sheet.column("maximumgrade") or grade + 1
-    return [Column(grade, "", sheet.cell(sheet.body[0], maximum))]
+    return [Column(grade, "", sheet.cell(min(_participants(sheet)), maximum))]
 
 
 def feedback_name(downloaded: str, student: str) -> str:
