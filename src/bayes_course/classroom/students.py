@@ -117,7 +117,7 @@ class Roll:
         return self._by_root[self._matching.clusters.root(row_node(roster, person))]
 
     def _name_everybody(self) -> None:
-        """Whoever was named before keeps their name, and nobody else ever gets it."""
+        """Whoever was named before keeps their name."""
         labels, keys = set(), set()
         for named in self._history.all(Named):
             student = self.at(named.handle)

@@ -155,34 +155,34 @@ class Matching:
                 self.clusters.join(handle for _, handle in handles)
 
     def _apply_decisions(self) -> None:
+        """The instructor's last word on each subject counts."""
         attempts, last = self._history.attempts, {}
         for decision in self._history.all(Identified):
             if attempt := attempts.get(decision.attempt):
                 last[_subject(attempt)] = attempt, decision
-        for attempt, decision in last.values():
-            if not decision.students:
-                node = f"new/{decision.name}" if decision.name else attempt.handles[0]
-                self.clusters.add(node, {} if decision.name else {"new": node})
-                self.declared[node] = decision.name
-        for subject, (attempt, decision) in last.items():
-            handle = attempt.handles[0]
-            owners = list(decision.students) or [
-                f"new/{decision.name}" if decision.name else handle
-            ]
-            owners = [node for node in owners if node in self.clusters]
-            if not owners:
-                continue
-            is_of_the_sender = len(owners) == 1 and attempt.sender.system != System.FILE
-            if (
-                is_of_the_sender
-                and handle in self.clusters
-                and self.clusters.join([handle, *owners])
-            ):
-                self.decided.add(handle)
-                continue
-            for other in attempts.values():
-                if other.handles[0] == handle and _subject(other) == subject:
-                    self._owners[other.id] = owners
+        # New students come first, since another decision may name one.
+        owners = [d.students or (self._declare(attempt, d.name),) for attempt, d in last.values()]
+        for (attempt, _), nodes in zip(last.values(), owners, strict=True):
+            if known := [node for node in nodes if node in self.clusters]:
+                self._give(attempt, known)
+
+    def _declare(self, attempt: Attempt, name: str) -> str:
+        """The node of a student who is on no sheet: one of that `name`, or else the sender."""
+        node = f"new/{name}" if name else attempt.handles[0]
+        self.clusters.add(node, {} if name else {"new": node})
+        self.declared[node] = name
+        return node
+
+    def _give(self, attempt: Attempt, owners: list[str]) -> None:
+        """Make its sender that student for good or, if they can't be, hand over only this work."""
+        handle = attempt.handles[0]
+        may_be_the_sender = len(owners) == 1 and attempt.sender.system != System.FILE
+        if may_be_the_sender and handle in self.clusters and self.clusters.join([handle, *owners]):
+            self.decided.add(handle)
+            return
+        for other in self._history.attempts.values():
+            if other.handles[0] == handle and _subject(other) == _subject(attempt):
+                self._owners[other.id] = owners
 
     def _join_by_name(self) -> None:
         by_name = defaultdict(set)

@@ -1,15 +1,17 @@
 """What `bayes-course export` does, and what it tells the instructor."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from .. import files
 from ..classroom import folders, notices, rosters
 from ..classroom.assignments import Assignment, Plan
-from ..classroom.current import settle
+from ..classroom.current import Current, settle
 from ..classroom.entries import Purpose
 from ..classroom.opening import opened
 from ..classroom.settings import Classroom
 from ..classroom.term import Term, grades_for
+from ..classroom.totals import Total
 from ..course import CourseError
 from ..lms.detecting import read_sheet
 from ..reports.feedback_zip import feedback_zip
@@ -18,6 +20,7 @@ from ..reports.which_column import Columns
 from . import grading_run
 from .printing import say, say_list
 
+_LONGEST_NAME = 200  # of a folder, which for many units together would be longer
 _NOTHING_GRADED = "Nothing has been graded yet. Run `bayes-course grade PATH` first."
 _NO_FEEDBACK = (
     "Not in feedback.zip, as it can't take their kind of file, or has one file for a group whose "
@@ -40,44 +43,52 @@ def export(
         raise CourseError(_NOTHING_GRADED)
     with opened(classroom) as ledger:
         folders.record_changes(classroom, ledger)
-        columns = Columns(sheet, ledger.history)
-        graded = [a for a in classroom.plan.assignments if ledger.history.units & set(a.units)]
-        chosen = stated or _the_assignment(columns, column, graded, classroom.plan)
-        if awaited := [unit for unit in chosen.units if unit not in ledger.history.units]:
-            raise CourseError(f"Nothing has been graded for {', '.join(awaited)}.")
-        roster = rosters.entry_for(sheet, ledger.history, chosen.units, Purpose.EXPORT)
-        is_only_one = all(set(each.units) <= set(chosen.units) for each in graded)
-        target = columns.choose(chosen, column, is_only_one)
-        request = Request(sheet.sheet, roster, chosen, target, bool(column), points, code_only)
-        is_known = any(
-            (r.digest, r.units) == (roster.digest, roster.units) for r in ledger.history.rosters
-        )
-        ledger.add(*([] if is_known else [roster]))
-
+        request = _request(classroom.plan, Columns(sheet, ledger.history), stated, column)
+        request = replace(request, points=points, code_only=code_only)
+        known = {(roster.digest, roster.units) for roster in ledger.history.rosters}
+        if (request.roster.digest, request.roster.units) not in known:
+            ledger.add(request.roster)
         current = settle(classroom, ledger)
-        with grading_run.grader_for(current) as grader:
-            if waiting := grader.out_of_date(try_again=False):
-                advice = "Run `bayes-course grade` first."
-                raise CourseError(f"{len(waiting)} marks are out of date. {advice}")
-            totals = grading_run.enter_totals(grader)
+        totals = _totals(current)
 
-        grades = grades_for(chosen, totals)
+        grades = grades_for(request.assignment, totals)
         filled = fill(current, grades, request)
-        folder = classroom.folder / "export" / chosen.name[:200]
-        copy = folder / f"{path.stem}-filled{path.suffix}"
         packed, without_feedback = feedback_zip(grades)
+        folder = classroom.folder / "export" / request.assignment.name[:_LONGEST_NAME]
+        copy = folder / f"{path.stem}-filled{path.suffix}"
         files.write(copy, filled.content)
         files.write(folder / "feedback.zip", packed)
         ledger.add(filled.as_entry(request))
+
         term = Term(current, totals)  # only now, so that it knows whom the sheet excuses
         grading_run.write_reports(current, term)
         grading_run.report_changes(current, term)
-        questions = notices.questions(current, term)
     _report(filled, request)
     say_list(_NO_FEEDBACK, without_feedback, most=None)
-    for notice in questions:
+    for notice in notices.questions(current, term):
         say_list(notice.heading, notice.lines)
     say(f"\nSheet: {copy}\nFeedback: {folder / 'feedback.zip'}")
+
+
+def _request(plan: Plan, columns: Columns, stated: Assignment | None, wanted: str) -> Request:
+    """Which assignment goes in which column. `wanted` is part of its heading, or ""."""
+    sheet, history = columns.sheet, columns.history
+    graded = [each for each in plan.assignments if history.units & set(each.units)]
+    assignment = stated or _the_assignment(columns, wanted, graded, plan)
+    if awaited := [unit for unit in assignment.units if unit not in history.units]:
+        raise CourseError(f"Nothing has been graded for {', '.join(awaited)}.")
+    roster = rosters.entry_for(sheet, history, assignment.units, Purpose.EXPORT)
+    is_only_one = all(set(each.units) <= set(assignment.units) for each in graded)
+    column = columns.choose(assignment, wanted, is_only_one)
+    return Request(sheet.sheet, roster, assignment, column, is_named=bool(wanted))
+
+
+def _totals(current: Current) -> list[Total]:
+    with grading_run.grader_for(current) as grader:
+        if waiting := grader.out_of_date(try_again=False):
+            advice = "Run `bayes-course grade` first."
+            raise CourseError(f"{len(waiting)} marks are out of date. {advice}")
+        return grading_run.enter_totals(grader)
 
 
 def _the_assignment(
@@ -86,11 +97,9 @@ def _the_assignment(
     """The graded one that the sheet, or the column that is `wanted`, is for."""
     if not graded:
         raise CourseError(_NOTHING_GRADED)
-    likely = (
-        graded
-        if len(graded) == 1
-        else rosters.assignments_numbered_on(columns.sheet, columns.history, plan)
-    )
+    if len(graded) == 1:
+        return graded[0]
+    likely = rosters.assignments_numbered_on(columns.sheet, columns.history, plan)
     if not likely:
         named = columns.headed(wanted) if wanted else None
         likely = [

@@ -30,8 +30,8 @@ class Request:
     assignment: Assignment
     column: Column
     is_named: bool  # the instructor named the column, so other grades in it may be replaced
-    points: float | None
-    code_only: bool
+    points: float | None = None
+    code_only: bool = False
 
     @property
     def is_new_column(self) -> bool:
