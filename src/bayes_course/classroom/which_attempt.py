@@ -118,8 +118,9 @@ class _Choice:
         return self._deadlines.moment(time).timestamp() if time else attempt.modified
 
     def _latest(self, attempts: list[Attempt]) -> Attempt:
-        order = self._order(attempts)
-        return max(attempts, key=lambda attempt: (order(attempt), attempt.id))
+        """In a tie, the first by name, so that marks given to settle it stay where they are."""
+        by_name = sorted(attempts, key=lambda attempt: (attempt.file, attempt.id))
+        return max(by_name, key=self._order(attempts))
 
     def _by_the_rule(self, live: list[Attempt]) -> tuple[Attempt, str]:
         """The attempt that counts, and the problem to report if that is in doubt."""
