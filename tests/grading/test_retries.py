@@ -150,6 +150,11 @@ CASES = {
         FULL,
         "without the scratch work",
     ),
+    "number-takes-an-alias": (
+        rate(f"{HELPER.decode()}\noverall_rate = mean\noverall_rate = float(0.5)"),
+        FULL,
+        "without the scratch work",
+    ),
     "uses-our-table": (rate(f"{RATE}    return {SUM} * len(titanic) / 2201"), FULL, ""),
     "finds-our-table": (rate(f"{RATE}    return {SUM} * len(eval('titanic')) / 2201"), FULL, ""),
     # One mistake costs points once

@@ -118,12 +118,24 @@ class Code:
     def _definition(self, name: str) -> int | None:
         versions = self._finished(name)
         if not versions or self.statements[versions[-1]].is_stub:
-            # `bayes_given = my_attempt`, or an import of it, is an answer too.
-            for place in self._places[name]:
-                statement = self.statements[place]
-                if name in statement.imports or name in statement.assigns - statement.uses:
-                    versions.append(place)
+            versions += self._given_otherwise(name)
         return versions[-1] if versions else None
+
+    def _given_otherwise(self, name: str) -> list[int]:
+        """`bayes_given = my_attempt`, or an import of it, is an answer too.
+
+        Any other assignment counts only if there is none of those, since it may be scratch work.
+        """
+        aliases, others = [], []
+        for place in self._places[name]:
+            statement = self.statements[place]
+            is_assigned = name in statement.assigns - statement.uses
+            is_of_a_name = statement.source.split("=")[-1].strip() in statement.uses
+            if name in statement.imports or (is_assigned and is_of_a_name):
+                aliases.append(place)
+            elif is_assigned:
+                others.append(place)
+        return aliases or others
 
     def _check(self, name: str, definition: int) -> int:
         """The place of the first check after a definition, or else where its cell ends."""
