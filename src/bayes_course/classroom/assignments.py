@@ -1,5 +1,6 @@
 """Which units make up each assignment, and what each weighs in the term."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -71,6 +72,10 @@ class Plan:
 
     def of(self, unit: str) -> Assignment:
         return self._of_unit[unit]
+
+    def having(self, units: Set[str]) -> list[Assignment]:
+        """The assignments that have any of these units, in teaching order."""
+        return [each for each in self.assignments if not units.isdisjoint(each.units)]
 
     def unit_named(self, name: str) -> str:
         """A unit's full name, from that or its number."""

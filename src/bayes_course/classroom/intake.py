@@ -80,7 +80,7 @@ def _alone(
     """For every assignment so far, unless it shows which. Its times are about the files now in."""
     history, plan = ledger.history, classroom.plan
     assignments = [stated] if stated else rosters.assignments_numbered_on(sheet, history, plan)
-    assignments = assignments or [a for a in plan.assignments if history.units & set(a.units)]
+    assignments = assignments or plan.having(history.units)
     is_about_one = any(p.time or (p.lms_id and not p.lasting_id) for p in sheet.people)
     if len(assignments) > 1 and is_about_one:
         names = ", ".join(assignment.name for assignment in assignments)

@@ -80,5 +80,4 @@ def _senders_listed(people: Sequence[Person], history: History) -> Counter[str]:
 
 def assignments_numbered_on(sheet: GradeSheet, history: History, plan: Plan) -> list[Assignment]:
     """Those whose numbers this sheet has, where an LMS numbers its students afresh each time."""
-    units = _senders_listed(sheet.people, history)
-    return [assignment for assignment in plan.assignments if units.keys() & set(assignment.units)]
+    return plan.having(_senders_listed(sheet.people, history).keys())

@@ -136,8 +136,7 @@ class Term:
     def __init__(self, current: Current, totals: list[Total]) -> None:
         plan, roll = current.classroom.plan, current.roll
         self._plan, self.totals = plan, totals
-        units = {total.unit for total in totals}
-        self.assignments = [each for each in plan.assignments if units.intersection(each.units)]
+        self.assignments = plan.having({total.unit for total in totals})
         self.grades = {
             assignment.name: {grade.student: grade for grade in grades_for(assignment, totals)}
             for assignment in [*self.assignments, plan.of(UNKNOWN)]

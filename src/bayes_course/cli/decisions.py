@@ -49,7 +49,7 @@ def attempts(classroom: Classroom, who: str, decisions: dict[Action, int]) -> No
 
 
 def identify(classroom: Classroom, number: int, names: tuple[str, ...], is_new: bool) -> None:
-    if len(names) > 1 if is_new else not names:
+    if (is_new and len(names) > 1) or not (is_new or names):
         raise CourseError("Name the student, or each member of the group; or give --new [NAME].")
     with opened(classroom) as ledger:
         folders.record_changes(classroom, ledger)

@@ -73,7 +73,7 @@ def export(
 def _request(plan: Plan, columns: Columns, stated: Assignment | None, wanted: str) -> Request:
     """Which assignment goes in which column. `wanted` is part of its heading, or ""."""
     sheet, history = columns.sheet, columns.history
-    graded = [each for each in plan.assignments if history.units & set(each.units)]
+    graded = plan.having(history.units)
     assignment = stated or _the_assignment(columns, wanted, graded, plan)
     if awaited := [unit for unit in assignment.units if unit not in history.units]:
         raise CourseError(f"Nothing has been graded for {', '.join(awaited)}.")
