@@ -25,6 +25,7 @@ from bayes_course.publishing.units import Unit
 from bayes_course.simulation.students import RIGHT, Simulator
 
 CORES = len(os.sched_getaffinity(0))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # as on a user's machine
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 # Stock's test cell calls the answer on our cases and compares as we do. Its value is the points.
@@ -33,14 +34,17 @@ suite = cases.Suite.from_json({suite!r})
 judging.judge(suite, calling.call_all({name}, suite.questions())).points * 1.0"""
 
 
-def timed(folder: Path, *command: object) -> tuple[float, float]:
-    """Seconds, and the most memory (MB, shared pages counted once) that its processes held."""
+def timed(folder: Path, *command: object, weigh: bool = True) -> tuple[float, float]:
+    """Seconds, and the most memory (MB, shared pages counted once) that its processes held.
+
+    Weighing the memory takes some processor time from them, so a race is run without it.
+    """
     start, peak = time.perf_counter(), 0
     line = [sys.executable, "-m", *map(str, command)]
     with tempfile.TemporaryFile() as log, ThreadPoolExecutor(1) as waiter:
         process = subprocess.Popen(line, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
         ended = waiter.submit(lambda: (process.wait(), time.perf_counter()))
-        while not ended.done():
+        while weigh and not ended.done():
             with contextlib.suppress(psutil.Error):
                 parent = psutil.Process(process.pid)
                 family = [parent, *parent.children(recursive=True)]
@@ -69,9 +73,8 @@ def stock(folder: Path, unit: Unit, suites: dict[str, str], notebooks: list[Path
 
 
 def stock_seconds(folder: Path, unit: Unit) -> float:
-    return sum(
-        timed(folder, "nbgrader", c, unit.name)[0] for c in ("autograde", "generate_feedback")
-    )
+    commands = ("autograde", "generate_feedback")
+    return sum(timed(folder, "nbgrader", each, unit.name, weigh=False)[0] for each in commands)
 
 
 def marks(folder: Path, course_id: str) -> dict[tuple[str, str], float]:
@@ -93,17 +96,18 @@ def compare(name: str, students: int, sample: int, folder: Path) -> None:
     for copy in ("first", "ours"):
         release.copy(course.root(), folder / copy)
     single, _ = timed(folder / "first", "bayes_course", "grade", folder / "one")
-    ours, memory = timed(folder / "ours", "bayes_course", "grade", folder / "class")
+    ours, memory = timed(
+        folder / "ours", "bayes_course", "grade", folder / "class", weigh=not sample
+    )
     again, _ = timed(folder / "ours", "bayes_course", "grade", folder / "class")
-    row = f"{name}: {students} in {ours:.1f} s, {memory:.0f} MB; "
-    row += f"again {again:.1f} s; one {single:.1f} s"
+    row = f"{name}: {students} in {ours:.1f} s; again {again:.1f} s; one {single:.1f} s"
     if not sample:
-        return print(row, flush=True)
+        return print(f"{row}; {memory:.0f} MB", flush=True)
 
     classroom = folder / "ours" / "classroom"
     suites = json.loads((classroom / "cases" / f"{name}.json").read_bytes())["cases"][0]
-    one = stock_seconds(stock(folder / "stock-one", unit, suites, notebooks[:1]), unit)
     serial = stock_seconds(stock(folder / "stock", unit, suites, notebooks[:sample]), unit)
+    one = stock_seconds(stock(folder / "stock-one", unit, suites, notebooks[:1]), unit)
     parts = [
         stock(folder / f"stock-{core}", unit, suites, notebooks[core:sample:CORES])
         for core in range(CORES)

@@ -10,6 +10,7 @@ from nbclient import NotebookClient
 
 from bayes_course.classroom.settings import Classroom
 from bayes_course.cli.grade import grade
+from bayes_course.sandbox import launching
 
 from helpers import (
     FULL,
@@ -36,6 +37,8 @@ FILL = "table = {}\ndef fill(it):\n    it['ready'] = True"
 MARKER = "planted5512"
 WITHOUT_RATE, WITHOUT_BAYES, REVIEW = FULL - 4, FULL - 5, None
 WRONG_BAYES = "def bayes_given(data, event, given):\n    return 0.5"
+CALL_BAYES = ("bayes_given", "distribution_given", "best_group")
+SPOIL_COS = "import math\nvars(math).update(cos=math.sin)"
 
 
 def around(nb, name, before=(), after=()):
@@ -76,9 +79,10 @@ def said_correct(nb, **saved):
     return nb
 
 
-def said_not_yet(nb, outcome):
-    data = {"text/plain": f"Not yet: `overall_rate` goes wrong.\n{outcome}"}
-    cell(nb, "overall_rate-check")["outputs"] = [{"output_type": "display_data", "data": data}]
+def said_not_yet(nb, outcome="", names=("overall_rate",)):
+    for name in names:
+        data = {"text/plain": f"Not yet: `{name}` goes wrong.\n{outcome}"}
+        cell(nb, f"{name}-check")["outputs"] = [{"output_type": "display_data", "data": data}]
     return nb
 
 
@@ -276,6 +280,43 @@ CASES = {
         WITHOUT_RATE,
         "",
     ),
+    "said-not-yet-but-right": (said_not_yet(rate(RIGHT_RATE)), FULL, ""),
+    "said-not-yet-through-scratch": (
+        said_not_yet(rate(f"import math\n{RATE}    return {SUM} * math.cos(0)", [SPOIL_COS])),
+        FULL,
+        "without the scratch work",
+    ),
+    "said-not-yet-and-spoils-a-library": (
+        said_not_yet(
+            reusing(overall_rate=f"{RATE}    import pandas\n    del pandas.DataFrame.__getitem__")
+        ),
+        WITHOUT_RATE,
+        "",
+    ),
+    "said-not-yet-and-writes-its-helper": (
+        said_not_yet(
+            rate(USES_MEAN, [f"%%writefile own.py\n{HELPER.decode()}", "from own import mean"])
+        ),
+        FULL,
+        "",
+    ),
+    "said-not-yet-of-all-that-call-it": (
+        said_not_yet(reusing(bayes_given=WRONG_BAYES), names=CALL_BAYES),
+        WITHOUT_BAYES,
+        "",
+    ),
+    "scratch-spoils-the-stand-in": (
+        said_not_yet(
+            around(
+                reusing(bayes_given=WRONG_BAYES),
+                "any_given",
+                after=["del pd.DataFrame.__getitem__"],
+            ),
+            names=CALL_BAYES,
+        ),
+        WITHOUT_BAYES,
+        "",
+    ),
     "other-cases": (said_correct(rate(f"{RATE}    return 1"), cases="old"), WITHOUT_RATE, ""),
 }
 NOTEBOOK = f"{UNIT}.ipynb"
@@ -378,6 +419,15 @@ def test_feedback_says_whose_mistake_it_is(graded):
     assert "has a mistake of its own" in feedback(graded[0], "two-mistakes")
     marks = {line.mark.question: line.mark for line in graded[2]["two-mistakes"].lines}
     assert marks["best_group"].mistake == "the probability for the group"
+
+
+def test_answers_that_failed_their_checks_need_no_second_worker(tmp_path, monkeypatch):
+    forks, fork = [], launching.Launcher.fork
+    monkeypatch.setattr(launching.Launcher, "fork", lambda *a: forks.append(a) or fork(*a))
+    root, nb = small_course(tmp_path / "course"), CASES["said-not-yet-of-all-that-call-it"][0]
+    (total,) = grade(Classroom.load(root), hand_in(tmp_path / "in", {f"ada/{NOTEBOOK}": nb}))
+    assert (total.auto_score, len(forks)) == (WITHOUT_BAYES, 1)
+    assert "You returned" in feedback(root, "ada")
 
 
 def test_no_solution_is_stored_for_a_student_to_see(graded):

@@ -7,10 +7,11 @@
 5. With more time for the cells that were cut short.
 
 An answer leaves as soon as it is right. A worker that has seen a private case or a solution gives
-only marks. Whatever is quoted to a student comes from one that has seen neither.
+only marks. Whatever is quoted to a student comes from one that has seen neither. So an answer that
+is expected to fail meets the public cases first, which mostly saves starting a second worker.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from ..checking.cases import Outcome
@@ -59,9 +60,14 @@ class Chances:
         self._history = CellHistory()
         self._solutions_sent: set[str] = set()  # to the worker that is running
 
-    def give(self) -> NotebookEvidence:
+    def give(self, expected_to_fail: Collection[str]) -> NotebookEvidence:
+        """What is expected changes only the order of the work."""
         with self._key.sandbox.runner(self._files, self._history) as runner:
+            self._run_in_public(runner, self._safe_to_run_early(expected_to_fail))
             failed_cells = self._run_whole(runner)
+            for name in self._exercises:
+                if self._only_lacks_its_helpers(name):
+                    self._run_with_stand_ins(runner, name, whole_too=False)
         with self._key.sandbox.runner(self._files) as runner:
             dependent = [name for name in self._failing() if self._faulty_helpers(name)]
             self._run_slices(runner, [name for name in self._failing() if name not in dependent])
@@ -75,6 +81,18 @@ class Chances:
             self._replay_in_public(runner)
         answers = {name: self._evidence(name) for name in self._exercises}
         return NotebookEvidence(answers, failed_cells, self._history.ran_out_of_time)
+
+    def _safe_to_run_early(self, names: Collection[str]) -> list[str]:
+        """Those that set no variable, use no file of the student's, and call none of the others."""
+        return [
+            name
+            for name in self._exercises
+            if name in names
+            and not self._files
+            and self._related[name].is_attempted
+            and self._related[name].is_self_contained
+            and self._related[name].functions & set(names) == {name}
+        ]
 
     def _failing(self) -> list[str]:
         """The answers that may be in the notebook, and that have not earned full marks."""
@@ -108,17 +126,31 @@ class Chances:
         best = self._own.best[name]
         return self._related[name].is_self_contained and not (best.is_blank or best.lacks_a_name)
 
+    def _run_in_public(self, runner: Runner, names: list[str]) -> None:
+        """Later answers come first, since earlier ones may have upset them."""
+        for name in reversed(names):
+            if name not in self._sliced_public[name].best:
+                script = self._scripts.without_scratch(name)[0]
+                self._sliced_public[name].run(runner, script, [name], patience=LAST_PATIENCE)
+
     def _run_slices(self, runner: Runner, names: list[str]) -> None:
-        """Public cases come first. Later answers do too, since earlier ones may have upset them."""
-        slices = {name: self._scripts.without_scratch(name) for name in reversed(names)}
-        for name, scripts in slices.items():
-            self._sliced_public[name].run(runner, scripts[0], [name], patience=LAST_PATIENCE)
-        for name, scripts in slices.items():
+        self._run_in_public(runner, names)
+        for name in reversed(names):
+            if self._scratch_is_not_to_blame(name):
+                continue
+            scripts = self._scripts.without_scratch(name)
             public = self._sliced_public[name].best[name]
             if public.merit > self._own.best[name].merit:
                 runner.restart()  # it may be about to earn marks, so nothing else must disturb it
             for script in scripts[1:] if public.response.fault else scripts:
                 self._own.run(runner, script, [name])
+
+    def _scratch_is_not_to_blame(self, name: str) -> bool:
+        """Whether an answer that reads no variable goes wrong in just the same ways by itself."""
+        alone = self._sliced_public[name].best.get(name)
+        if not alone or not self._related[name].is_self_contained:
+            return False
+        return alone.fails_as(self._own.best[name])
 
     def _faulty_helpers(self, name: str) -> list[str]:
         """The other exercises that an answer may call, and of which some version is wrong."""
@@ -144,22 +176,35 @@ class Chances:
             and (not self._own.is_right(other) or self._versions(other) > 1)
         ]
 
+    def _only_lacks_its_helpers(self, name: str) -> bool:
+        """Whether a failing answer reads no variable, and calls others that are surely wrong."""
+        failing = self._failing()
+        if (
+            name not in failing
+            or self._own.faults[name]
+            or not self._related[name].is_self_contained
+        ):
+            return False
+        helpers = self._faulty_helpers(name)
+        return all(each not in failing or self._scratch_is_not_to_blame(each) for each in helpers)
+
     def _stands_alone(self, name: str, without: str) -> bool:
         related = self._related[name]
         return related.is_self_contained and without not in related.functions
 
-    def _run_with_stand_ins(self, runner: Runner, name: str) -> None:
+    def _run_with_stand_ins(self, runner: Runner, name: str, whole_too: bool = True) -> None:
         stand_ins = {helper: self._key.solutions[helper] for helper in self._faulty_helpers(name)}
+        if not stand_ins:
+            return
         if name in self._solutions_sent:  # an answer must never meet its own solution
             runner.restart()
             self._solutions_sent.clear()
         for helper, program in stand_ins.items():
             self._solutions_sent |= Code(program).slice(helper).functions
-        whole = [self._scripts.top_down, self._scripts.as_last_run]
+        whole = [self._scripts.top_down, self._scripts.as_last_run] if whole_too else []
         for script in [*self._scripts.without_scratch(name), *filter(None, whole)]:
-            if stand_ins:
-                helped = replace(script, stand_ins=stand_ins)
-                self._helped.run(runner, helped, [name], self._helped.has_faulted)
+            helped = replace(script, stand_ins=stand_ins)
+            self._helped.run(runner, helped, [name], self._helped.has_faulted)
 
     def _run_patiently(self, runner: Runner) -> None:
         if self._key.sandbox.limits.cell_seconds in self._history.stopped_at.values():
@@ -177,6 +222,8 @@ class Chances:
     def _needs_replay(self, name: str) -> bool:
         best = self._own.best[name]
         if best.is_right or self._helped.is_right(name) or best.response.fault or best.is_blank:
+            return False
+        if self._scratch_is_not_to_blame(name):
             return False
         sliced = self._sliced_public[name].best.get(name)
         return not (sliced and self._own.did_as_the_best(name, sliced.script))

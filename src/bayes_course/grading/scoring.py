@@ -16,7 +16,7 @@ from ..course import CourseError
 from ..files import digest
 from ..notebooks.code_digest import meaning_of
 from ..notebooks.reading import MOST_TEXT, Notebook
-from ..notebooks.saved_verdicts import passed_its_check, saved_outputs
+from ..notebooks.saved_verdicts import failed_checks, passed_its_check, saved_outputs
 from ..notebooks.slicing import Code
 from ..sandbox.limits import MachineTrouble
 from . import code_marks, editions, remarks, written_answers
@@ -94,7 +94,8 @@ class _Scoring:
         if len(scripts.code.statements) > MOST_STATEMENTS:
             reason = f"The notebook has more than {MOST_STATEMENTS:,} top-level statements."
             return undecided(self.key, reason, digest([c.source for c in self.notebook.cells]))
-        evidence = Chances(self.key, scripts, self.exercises, self.attachments).give()
+        chances = Chances(self.key, scripts, self.exercises, self.attachments)
+        evidence = chances.give(expected_to_fail=failed_checks(self.notebook))
         self.notes += remarks.notes(self.notebook, evidence)
         if left_out := [name for name in self.key.questions if name not in self.questions]:
             self.notes.append(f"Not in this edition, so not counted: {', '.join(left_out)}.")

@@ -33,6 +33,13 @@ class Trial:
     def lacks_a_name(self) -> bool:
         return any(outcome.error == "NameError" for outcome in self.response.outcomes)
 
+    def fails_as(self, other: "Trial") -> bool:
+        """Whether both fail the same groups, with the same kinds of error, on whatever cases."""
+        if self.response.fault or other.response.fault or self.is_blank or self.lacks_a_name:
+            return False
+        errors = [{outcome.error for outcome in trial.response.outcomes} for trial in (self, other)]
+        return self.verdict.failed == other.verdict.failed and errors[0] == errors[1]
+
     @property
     def merit(self) -> tuple[float, ...]:
         """Points decide. Among equals, the one that says most about the student's work."""

@@ -25,6 +25,12 @@ def saved_outputs(notebook: Notebook, exercise: str, cases: str, modules: Iterab
     )
 
 
+def failed_checks(notebook: Notebook) -> set[str]:
+    """The exercises that were checked, and of which no saved check says Correct."""
+    checked = {exercise for cell in notebook.cells for exercise in cell.had_their_names}
+    return checked - {saved.exercise for cell in notebook.cells for saved in cell.passed}
+
+
 def passed_its_check(
     notebook: Notebook, exercise: str, cases: str | None, modules: Iterable[str] = ()
 ) -> bool:

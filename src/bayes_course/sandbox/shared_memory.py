@@ -9,6 +9,8 @@ import gc
 import platform
 import sys
 
+import numpy as np
+
 # In these, an object's first word is its count, and one value means "stop counting" (PEP 683).
 _HAS_IMMORTAL_OBJECTS = (
     platform.python_implementation() == "CPython"
@@ -26,9 +28,12 @@ def share_memory() -> None:
 
 def _make_immortal() -> None:
     """As None is. Python has no public function for this before version 3.15."""
-    count_at = ctypes.c_ssize_t.from_address
-    immortal = count_at(id(None)).value
     containers = gc.get_objects()
     everything = containers + gc.get_referents(*containers)  # kept alive while we use addresses
-    for address in set(map(id, everything)):
-        count_at(address).value = immortal
+    word = ctypes.sizeof(ctypes.c_ssize_t)
+    places = np.fromiter(map(id, everything), np.intp) // word
+    first, last = int(places.min()), int(places.max())
+    memory = np.ctypeslib.as_array(
+        (ctypes.c_ssize_t * (last - first + 1)).from_address(first * word)
+    )
+    memory[places - first] = ctypes.c_ssize_t.from_address(id(None)).value

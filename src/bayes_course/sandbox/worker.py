@@ -76,6 +76,7 @@ class Worker:
 
     def _reset(self, request: Reset) -> None:
         os.chdir(self._folder)
+        sys.path_importer_cache.pop(self._folder, None)  # a cell may yet write a module here
         self._shell.forget()
         self._exercises = request.exercises
         self._stand_ins = {name: define(name, code) for name, code in request.stand_ins.items()}
