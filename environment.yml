@@ -21,7 +21,7 @@ dependencies:
   - pandas>=3.0,<4
   - psutil>=7,<8
   - python-dateutil>=2.9,<3
-  - pytorch-cpu>=2.6,<3
+  - pytorch >=2.6,<3 cpu_generic*  # the usual build brings 1 GB of MKL
   - rich>=14,<16
   - scikit-learn>=1.7,<2
   - scipy>=1.14,<2

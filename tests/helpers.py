@@ -147,3 +147,8 @@ def edit_solution(root, change, unit=UNIT):
         each["source"] = "".join(each["source"])
     change(nb)
     path.write_text(json.dumps(nb), encoding="utf-8")
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+    subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True)

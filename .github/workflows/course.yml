@@ -21,6 +21,22 @@ jobs:
         with:
           path: site
 
+  students:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python run.py progress
+      - run: python run.py test tests/studying tests/checking tests/course/test_notebooks_run.py
+
   publish:
     if: github.event_name == 'push'
     needs: test

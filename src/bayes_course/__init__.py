@@ -8,11 +8,12 @@ from . import course
 _HOMES = {
     "check": "studying.check",
     "hint": "studying.check",
-    "progress": "studying.progress",
+    "progress": "studying.progress_table",
     "solution": "studying.solutions",
     "start_over": "studying.saved_work",
     "save_work": "studying.saved_work",
     "restore_work": "studying.saved_work",
+    "need_pytorch": "studying.pytorch",
     "quiz": "teaching.quizzes",
     "show": "teaching.look",
     "COLOURS": "teaching.look",

@@ -4,6 +4,9 @@ import site
 import sys
 from pathlib import Path
 
+START_UNIT = "00-start-here"
+ORIGINAL_LESSONS = "lessons/originals"
+
 
 class CourseError(Exception):
     """A problem that the user can mend. Its message says how, so no traceback is shown."""
@@ -25,10 +28,10 @@ def installed() -> Path:
     return checkout() or next(filter(is_course, shared), shared[0])
 
 
-def enclosing() -> Path | None:
-    """The course that the working directory is in, if any."""
-    here = Path.cwd()
-    return next(filter(is_course, [here, *here.parents]), None)
+def enclosing(place: Path | None = None) -> Path | None:
+    """The course that a path is in, if any. The working directory is the default."""
+    place = place or Path.cwd()
+    return next(filter(is_course, [place, *place.parents]), None)
 
 
 def root() -> Path:
@@ -38,7 +41,8 @@ def root() -> Path:
 
 def units(folder: Path) -> list[str]:
     """The units under `exercises/` or `solutions/`, in teaching order."""
-    return sorted(path.stem for path in folder.glob("*/*.ipynb") if path.stem == path.parent.name)
+    names = {path.stem for path in folder.glob("*/*.ipynb") if path.stem == path.parent.name}
+    return sorted(names | {path.parents[1].name for path in folder.glob("*/checks/blank.json")})
 
 
 def choose(folder: Path, wanted: tuple[str, ...] | list[str]) -> list[str]:
@@ -47,7 +51,7 @@ def choose(folder: Path, wanted: tuple[str, ...] | list[str]) -> list[str]:
     chosen = set()
     for name in wanted:
         as_number = name.rjust(2, "0") + "-"
-        matches = [unit for unit in known if unit == name or unit.startswith(as_number)]
+        matches = [unit for unit in known if unit == name or (name and unit.startswith(as_number))]
         if len(matches) != 1:
             raise CourseError(f"There is no unit {name!r}. The units are: {', '.join(known)}.")
         chosen.add(matches[0])
@@ -62,3 +66,20 @@ def blank(exercise_notebook: Path) -> Path:
 def notebook(folder: Path, unit: str) -> Path:
     """The path of a unit's notebook under `exercises/` or `solutions/`."""
     return folder / unit / f"{unit}.ipynb"
+
+
+def lesson(root: Path, unit: str) -> Path:
+    return root / "lessons" / f"{unit}.ipynb"
+
+
+def originals(root: Path) -> dict[Path, Path]:
+    """Each notebook that a learner types in, with the file that it is first copied from.
+
+    A release holds only the originals, so no update can land on anybody's work. In the authors'
+    own copy the lessons are the source, and have none.
+    """
+    exercises = [notebook(root / "exercises", unit) for unit in units(root / "exercises")]
+    found = {
+        lesson(root, path.stem): path for path in sorted(root.glob(f"{ORIGINAL_LESSONS}/*.json"))
+    }
+    return found | {path: blank(path) for path in exercises if blank(path).exists()}

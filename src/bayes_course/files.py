@@ -1,5 +1,6 @@
 """Write files atomically, back up a learner's notebook, and take digests of data."""
 
+import filecmp
 import hashlib
 import json
 import os
@@ -35,13 +36,21 @@ def remove_folder(folder: Path, up_to: Path) -> None:
         parent.rmdir()
 
 
-def keep_attempt(notebook: Path) -> Path:
-    """Copy a learner's notebook into `attempts/` beside it, under a name not yet taken."""
+def keep_attempt(path: Path) -> Path:
+    """Copy a learner's file into `attempts/` beside it, unless the very same is there already."""
+    if same := kept_copy(path):
+        return same
     stamp = datetime.now().strftime("%Y-%m-%d-%H%M")
-    names = (notebook.parent / "attempts" / f"{stamp}-{n}{notebook.suffix}" for n in count(1))
-    copy = next(path for path in names if not path.exists())
-    write(copy, notebook.read_bytes())
+    names = (path.parent / "attempts" / f"{stamp}-{n}-{path.name}" for n in count(1))
+    copy = next(name for name in names if not name.exists())
+    write(copy, path.read_bytes())
     return copy
+
+
+def kept_copy(path: Path) -> Path | None:
+    """The file in `attempts/` that is the same as this one, if there is one."""
+    kept = path.parent.glob(f"attempts/*{path.suffix}")
+    return next((copy for copy in kept if filecmp.cmp(copy, path, shallow=False)), None)
 
 
 def digest(*parts: Any) -> str:

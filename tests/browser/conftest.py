@@ -24,7 +24,7 @@ def page(request):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path)
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        page = browser.new_context(viewport={"width": 1280, "height": 900}).new_page()
         page.set_default_timeout(60_000)
         page.outside = []
 
@@ -50,13 +50,13 @@ def serve(tmp_path):
     """Start `bayes-course COMMAND` in a folder, and return its address."""
     servers = []
 
-    def start(root, command):
+    def start(root, *command, module="bayes_course"):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=t"]
         places = ("JUPYTER_CONFIG_DIR", "JUPYTER_RUNTIME_DIR", "JUPYTER_DATA_DIR")
         environment = os.environ | {name: str(tmp_path / name) for name in places}
-        line = [sys.executable, "-m", "bayes_course", command, *options]
+        line = [sys.executable, "-m", module, *command, *options, "--allow-root"]
         servers.append(subprocess.Popen(line, cwd=root, env=environment))
         for _ in range(600):
             with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):

@@ -72,7 +72,7 @@ c.Deadlines.flat_percent = 10
 
 
 def solve(edition, **plan):
-    nb = json.loads((edition / "exercises" / UNIT / FILE).read_bytes())
+    nb = json.loads((edition / "exercises" / UNIT / "checks/blank.json").read_bytes())
     for name in simulator().unit.exercises:
         cell(nb, name)["source"] = simulator().code(name, plan.get(name, "right"))
     cell(nb, QUESTION)["source"] = "The columnist swapped the two sides."

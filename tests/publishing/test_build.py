@@ -8,6 +8,7 @@ from bayes_course.checking.cases import seconds_allowed
 from bayes_course.course import CourseError
 from bayes_course.publishing import build, links, release
 from bayes_course.publishing.units import Unit
+from bayes_course.studying import own_copies
 
 from helpers import (
     OTHER_UNIT,
@@ -85,6 +86,7 @@ def test_build_updates_an_untouched_notebook_and_keeps_a_worked_one(root):
 def test_releasing_again_adds_units_and_keeps_the_students_work(root):
     edition, lesson = root.parent / "édition 1", f"lessons/{UNIT}.ipynb"
     release.release(root, edition, ("01",))
+    own_copies.bring_up_to_date(edition)
     assert course.units(edition / "exercises") == [UNIT]
     assert "02-mosaic-plots.ipynb" not in (edition / lesson).read_text("utf-8")
     annotated = json.loads((edition / lesson).read_bytes())
@@ -95,6 +97,7 @@ def test_releasing_again_adds_units_and_keeps_the_students_work(root):
 
     release.release(root, edition, ("03",))
     release.release(root, edition, ())
+    own_copies.bring_up_to_date(edition)
     assert course.units(edition / "exercises") == [UNIT, OTHER_UNIT]
     assert (edition / MINE).read_bytes() == as_bytes(notebook())
     assert (edition / lesson).read_bytes() == as_bytes(annotated)

@@ -9,6 +9,7 @@ import sys
 import sysconfig
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -18,37 +19,88 @@ from bayes_course.publishing import release
 
 from helpers import ROOT, UNIT, answering, grades, hand_in
 
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def as_asked_for(lines):
+    return {(each.name, each.specifier) for each in map(Requirement, lines)}
+
 
 def test_conda_and_pip_are_asked_for_the_same_versions():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    names = {"matplotlib-base": "matplotlib", "pytorch-cpu": "torch"}
     assert conda[:2] == ["python=3.12", "pip"]  # the only form of pin that Binder detects
-    wanted = [re.sub(r"^[\w-]+", lambda m: names.get(m[0], m[0]), line) for line in conda[2:]]
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert set(map(Requirement, wanted + pip["pip"])) == set(
-        map(Requirement, project["dependencies"])
-    )
+    assert runpy.run_path(str(ROOT / "run.py"))["conda_packages"]() == conda
+    wanted = [re.sub(r"-base|^py(?=torch)| cpu_generic\*", "", line) for line in conda[2:]]
+    assert as_asked_for(wanted + pip["pip"]) == as_asked_for(PROJECT["dependencies"])
 
 
-def test_run_py_installs_once_and_again_only_when_it_must(tmp_path):
+@pytest.mark.parametrize(
+    ("system", "machine", "has_it"),
+    [
+        ("darwin", "x86_64", False),
+        ("win32", "ARM64", False),
+        ("darwin", "arm64", True),
+        ("win32", "AMD64", True),
+        ("linux", "x86_64", True),
+    ],
+)
+def test_pip_asks_for_pytorch_only_where_there_is_one(system, machine, has_it):
+    where = {"sys_platform": system, "platform_machine": machine}
+    needs = map(Requirement, PROJECT["dependencies"])
+    asked = {need.name for need in needs if not need.marker or need.marker.evaluate(where)}
+    assert ("torch" in asked) == ("pomegranate" in asked) == has_it
+
+
+@pytest.fixture
+def run_py(tmp_path):
+    """run.py's `install`, on a made-up machine. Each call returns the commands that it ran."""
     for name in ("run.py", "pyproject.toml", "environment.yml"):
         shutil.copy(ROOT / name, tmp_path)
-    script, steps = runpy.run_path(str(tmp_path / "run.py"))["install"].__globals__, []
+    script = runpy.run_path(str(tmp_path / "run.py"))["install"].__globals__
 
-    def step(message, *command):
-        steps.append(command[-1] if "pip" in command else "create")
-        (tmp_path / ".venv").mkdir(exist_ok=True)
-        if steps == ["create", "."]:
-            raise KeyboardInterrupt
+    def install(extra="", system="linux", conda=None, failing="never"):
+        commands = []
 
-    script |= {"step": step, "python": lambda: "python"}
-    with pytest.raises(KeyboardInterrupt):
-        script["install"]("")
-    for extra in ("", "", "test", "test", ""):
+        def succeeds(message, *command):
+            commands.append(line := " ".join(map(str, command)))
+            is_conda = "--channel" in line or "from rattler" in line
+            (tmp_path / ".venv" / ("conda-meta" * is_conda)).mkdir(parents=True, exist_ok=True)
+            return failing not in line
+
+        machine = {"platform": system, "version_info": (3, 12), "executable": "python"}
+        script["sys"] = SimpleNamespace(**machine, exit=sys.exit)
+        script["shutil"] = SimpleNamespace(which=lambda name: conda, rmtree=shutil.rmtree)
+        script.update(succeeds=succeeds, python=lambda: "python")
         script["install"](extra)
-    (tmp_path / "environment.yml").write_text("changed")
-    script["install"]("")
-    assert steps == ["create", ".", "create", ".", ".[test]", "create", "."]
+        return commands
+
+    return install
+
+
+def test_run_py_installs_once_and_again_only_when_it_must(run_py, tmp_path):
+    with pytest.raises(SystemExit):
+        run_py(conda="conda", failing="--editable")
+    counts = [len(run_py(extra, conda="conda")) for extra in ("", "", "test", "test", "")]
+    assert counts == [2, 0, 1, 0, 0]
+    with (tmp_path / "environment.yml").open("a") as file:
+        file.write("# changed")
+    assert len(run_py(conda="conda")) == 2
+
+
+def test_on_linux_pytorch_comes_from_conda_forge_even_with_no_conda(run_py):
+    *_, libraries, course = run_py()
+    assert "from rattler" in libraries and "cpu_generic" in libraries and "--editable ." in course
+
+
+@pytest.mark.parametrize(
+    ("system", "failing"), [("linux", "from rattler"), ("darwin", "install --editable")]
+)
+def test_where_pytorch_cant_be_had_the_rest_is_installed(run_py, system, failing):
+    *earlier, libraries, course = run_py("test", system, failing=failing)
+    assert "pandas" in libraries and "pytest" in libraries and "--no-deps" in course
+    assert "torch" not in libraries and "pomegranate" not in libraries
+    if system == "linux":  # where pip's own would bring the GPU libraries
+        assert not any("--editable" in command for command in earlier)
 
 
 def installed(folder, *what):

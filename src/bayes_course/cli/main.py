@@ -100,6 +100,8 @@ def lab(folder: Path | None, jupyter_options: tuple[str, ...]) -> None:
 
     With no course at hand, it is first copied into ./bayes-course. Your work is never overwritten.
     """
+    from ..studying import own_copies
+
     root = None if folder else course.enclosing() or course.checkout()
     if root is None:
         from ..publishing.release import copy
@@ -107,6 +109,7 @@ def lab(folder: Path | None, jupyter_options: tuple[str, ...]) -> None:
         root = (folder or Path("bayes-course")).resolve()
         _report_kept(copy(course.root(), root))
         click.echo(f"Your copy of the course is in {root}")
+    own_copies.bring_up_to_date(root)
     config_path = str(Path(__file__).parents[1] / "jupyter")
     if users_own := os.environ.get("JUPYTER_CONFIG_PATH"):
         config_path += os.pathsep + users_own
@@ -116,11 +119,9 @@ def lab(folder: Path | None, jupyter_options: tuple[str, ...]) -> None:
 @main.command()
 def progress() -> None:
     """Show which exercises pass, unit by unit."""
-    import rich
+    from ..studying.progress_table import print_progress
 
-    from ..studying.progress import table
-
-    rich.print(table())
+    print_progress()
 
 
 @main.command()
@@ -142,7 +143,7 @@ def _report_kept(paths: list[Path]) -> None:
     for path in paths:
         message = f"Kept {path} as it is, because somebody has worked in it."
         if "exercises" in path.parts:
-            message += f' start_over("{path.stem[:2]}") gets the new one.'
+            message += " The start page offers to take the corrections."
         click.echo(message)
 
 
@@ -154,13 +155,17 @@ def release(folder: Path, units: tuple[str, ...]) -> None:
 
     It holds UNITS (such as 01 02), or all of them.
     """
-    from ..publishing.release import release
+    from ..publishing.release import release, write_zip
 
     root = course.root()
     _report_kept(release(root, folder, units, _time_limit(root)))
     if root in (course.enclosing(), course.checkout()) and (root / "grader_config.py").exists():
         _record_editions(units)
     click.echo(f"The class edition is in {folder}")
+    if archive := write_zip(folder.resolve()):
+        click.echo(f"The zip to hand out is {archive}")
+    else:
+        click.echo(f"No zip was written: {folder.resolve()}.zip is there, and is not a release.")
 
 
 def _record_editions(wanted: tuple[str, ...]) -> None:

@@ -41,6 +41,10 @@ class Notebook:
     def worked_in(self) -> bool:
         return digest([cell.source for cell in self.cells if cell.source]) != self.untouched
 
+    @property
+    def was_run(self) -> bool:
+        return any(cell.execution_count for cell in self.cells)
+
     def checked(self) -> list[str]:
         """The exercises that it has a `check` for."""
         return re.findall(r"^check\((\w+)\)", "\n".join(self.code()), re.M)

@@ -11,14 +11,13 @@ from .units import Unit
 
 
 def generate(unit: Unit, seconds: float = SECONDS) -> dict[str, bytes]:
-    """The content of each file of a unit's exercise folder, by name. Every exercise is proved.
+    """The content of each file of a unit's checks/, by its path. Every exercise is proved.
 
     `seconds` is the grader's time limit, of which `check` warns.
     """
     from . import steps  # nbgrader is slow to import, and copying the course doesn't need it
 
-    _, checks = steps.run(steps.GENERATE, unit, seconds)
-    return {f"{unit.name}.ipynb": checks["checks/blank.json"], **checks}
+    return steps.run(steps.GENERATE, unit, seconds)[1]
 
 
 def units(root: Path, wanted: tuple[str, ...]) -> list[Unit]:
@@ -38,21 +37,26 @@ def units(root: Path, wanted: tuple[str, ...]) -> list[Unit]:
 def install(generated: dict[str, bytes], exercises: Path, unit: str) -> Path | None:
     """Write a unit's files. Returns the notebook's path if it holds work done on an older text.
 
-    A notebook that somebody has worked in is never replaced. `start_over` fetches the new text.
+    A notebook that somebody has worked in is never replaced.
     """
     path = course.notebook(exercises, unit)
     keep = path.exists() and _holds_work(path)
-    for name, content in generated.items():
-        if not (keep and name == path.name):
-            files.write(path.parent / name, content)
-    for old in path.parent.glob("checks/*"):
-        if f"checks/{old.name}" not in generated:
-            old.unlink()
+    write_checks(generated, path.parent)
+    if not keep:
+        files.write(path, generated["checks/blank.json"])
     # A notebook carries the digest of the blank text that it started from.
-    current_digest = reading.read(generated[path.name]).untouched.encode()
+    current_digest = reading.read(generated["checks/blank.json"]).untouched.encode()
     if keep and current_digest not in path.read_bytes():
         return path
     return None
+
+
+def write_checks(generated: dict[str, bytes], folder: Path) -> None:
+    for name, content in generated.items():
+        files.write(folder / name, content)
+    for old in folder.glob("checks/*"):
+        if f"checks/{old.name}" not in generated:
+            old.unlink()
 
 
 def _holds_work(path: Path) -> bool:

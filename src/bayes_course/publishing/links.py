@@ -26,8 +26,9 @@ def binder(repository: str, branch: str) -> str:
 
 def nbgitpuller(repository: str, branch: str, hub: str) -> str:
     """The address that copies the repository into a student's account on a JupyterHub."""
-    _, path = _host_and_path(repository)
-    folder = path.rpartition("/")[2]
+    _host_and_path(repository)
+    repository = repository.rstrip("/")
+    folder = repository.rpartition("/")[2]  # as nbgitpuller names it, with any .git
     query = {"repo": repository, "branch": branch, "urlpath": f"lab/tree/{folder}/{START_PAGE}"}
     site = hub.rstrip("/").removesuffix("/hub")
     return f"{site}/hub/user-redirect/git-pull?{urlencode(query)}"

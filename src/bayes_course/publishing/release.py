@@ -1,17 +1,22 @@
 """Copy the course: a release for students, which has no solutions, or the whole of it.
 
 Either can be written over an earlier copy. Files that somebody has changed there are kept.
+A release holds no notebook that a student types in, only the originals that those are made from.
 """
 
 import contextlib
+import io
 import json
 import re
+import zipfile
 from pathlib import Path
 
 from .. import course, files
 from ..checking.cases import SECONDS
-from ..course import CourseError
+from ..course import ORIGINAL_LESSONS, START_UNIT, CourseError
 from ..notebooks import reading
+from ..notebooks.corrections import LINK_TO_UNIT, stamp_of
+from ..studying import own_copies
 from . import build
 
 PACKAGE = Path(__file__).parents[1]
@@ -21,9 +26,11 @@ _INSTRUCTORS_SET_UP = ["README.md", "grader_config.py", "nbgrader_config.py", ".
 _CACHES = {"__pycache__", ".ipynb_checkpoints"}
 # The lines of pyproject.toml that put the instructor's files in a wheel.
 _INSTRUCTORS_LINES = re.compile(rb'^"(solutions|\w+_config\.py|\.gitattributes)" = .*\n', re.M)
-_LINK_TO_UNIT = re.compile(
-    r"\[(?P<text>[^\[\]]+)\]\((?:\.\./)*(?:[\w-]+/)*(?P<unit>\d\d-[\w-]+)\.ipynb[^)]*\)"
-)
+_IGNORED_IN_A_RELEASE = b"""# Each student's own, which are made from the originals.
+/lessons/*.ipynb
+/exercises/*/*.ipynb
+"""
+_NOT_ZIPPED = {*_CACHES, ".git", ".venv", "attempts", "my-work.zip"}
 
 Contents = dict[str, bytes]  # of files, by relative path
 
@@ -39,32 +46,65 @@ def release(
     practice = [unit for unit in course.units(root / "solutions") if unit.startswith("00-")]
     units = build.units(root, (*wanted, *practice) if wanted else ())
     released_before = course.units(folder / "exercises")
-    present = {"00-start-here", *released_before, *(unit.name for unit in units)}
+    present = {START_UNIT, *released_before, *(unit.name for unit in units)}
     patterns = ["data/**/*", "docs/reference.md", "docs/studying.md"]
-    patterns += [f"lessons/{name}.ipynb" for name in present]
     patterns += [f"lessons/quizzes/{name[:2]}.toml" for name in present]
     contents = _gather(root, patterns)
     contents["README.md"] = (Path(__file__).with_name("templates") / "README.md").read_bytes()
     contents["pyproject.toml"] = _INSTRUCTORS_LINES.sub(b"", contents["pyproject.toml"])
-    for name in contents:
-        if name.endswith(".ipynb"):
-            contents[name] = _for_students(contents[name], present)
+    contents[".gitignore"] = contents.get(".gitignore", b"") + _IGNORED_IN_A_RELEASE
+    for lesson in filter(Path.exists, (course.lesson(root, name) for name in present)):
+        contents[_original_of(lesson)] = _as_original(lesson.read_bytes(), present)
     generated = {unit.name: build.generate(unit, seconds) for unit in units}
-    return _write(folder, contents, generated)
+    # Git can't pull the removal of a file that a student has changed, and it ignores the new ones.
+    is_in_git = any((place / ".git").exists() for place in [folder, *folder.resolve().parents])
+    if not is_in_git:
+        _remove_untouched_notebooks(folder)
+    kept = _write(folder, contents, generated)
+    return kept if is_in_git else kept + list(filter(Path.exists, course.originals(folder)))
 
 
 def copy(root: Path, folder: Path) -> list[Path]:
     """Write the whole course, with its exercises blank. Returns the changed files that it kept."""
     if folder == root:
         return []
-    patterns = ["data/**/*", "docs/**/*", "lessons/*.ipynb", "lessons/quizzes/*", "solutions/*/*"]
-    contents = _gather(root, [*patterns, *_INSTRUCTORS_SET_UP])
-    generated = {}
-    for unit in course.units(root / "exercises"):
-        path = course.notebook(root / "exercises", unit)
-        generated[unit] = {f"checks/{p.name}": p.read_bytes() for p in path.parent.glob("checks/*")}
-        generated[unit][path.name] = course.blank(path).read_bytes()
-    return _write(folder, contents, generated)
+    patterns = ["data/**/*", "docs/**/*", "lessons/quizzes/*", "solutions/*/*"]
+    contents = _gather(root, [*patterns, f"{ORIGINAL_LESSONS}/*", *_INSTRUCTORS_SET_UP])
+    units = course.units(root / "exercises")
+    for lesson in root.glob("lessons/[0-9][0-9]-*.ipynb"):
+        if lesson.stem in units and _original_of(lesson) not in contents:
+            contents[_original_of(lesson)] = _as_original(lesson.read_bytes(), set(units))
+    generated = {
+        unit: {f"checks/{p.name}": p.read_bytes() for p in root.glob(f"exercises/{unit}/checks/*")}
+        for unit in units
+    }
+    _remove_untouched_lessons_of_version_1(folder)
+    kept = _write(folder, contents, generated)
+    own_copies.bring_up_to_date(folder)
+    return kept + list(own_copies.behind(folder))
+
+
+def write_zip(folder: Path) -> Path | None:
+    """Zip a release, less what trying it out leaves there. None if another file has the name."""
+    target = folder.with_name(f"{folder.name}.zip")
+    if target.exists() and not (zipfile.is_zipfile(target) and _is_a_release(target)):
+        return None
+    students_own, packed = course.originals(folder), io.BytesIO()
+    tops = [path for path in folder.iterdir() if path.name not in _NOT_ZIPPED]
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in sorted(path for top in tops for path in [top, *top.rglob("*")]):
+            name = path.relative_to(folder)
+            if path.is_file() and path not in students_own and _NOT_ZIPPED.isdisjoint(name.parts):
+                archive.write(path, name)
+    files.write(target, packed.getvalue())
+    return target
+
+
+def _is_a_release(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        return any(
+            Path(name).name == MANIFEST and name.count("/") < 2 for name in archive.namelist()
+        )
 
 
 def _gather(root: Path, patterns: list[str]) -> Contents:
@@ -81,38 +121,64 @@ def _gather(root: Path, patterns: list[str]) -> Contents:
     }
 
 
-def _for_students(content: bytes, present: set[str]) -> bytes:
-    """A notebook without the instructor's outputs, or links to units that are not `present`."""
+def _original_of(lesson: Path) -> str:
+    return f"{ORIGINAL_LESSONS}/{lesson.stem}.json"
+
+
+def _as_original(content: bytes, present: set[str]) -> bytes:
+    """A lesson without the instructor's outputs, or links to units that are not `present`."""
 
     def unlink_if_absent(link: re.Match[str]) -> str:
         return link[0] if link["unit"] in present else link["text"]
 
     nb = json.loads(content)
     nb["metadata"].pop("widgets", None)
-    for cell in nb["cells"]:
+    nb["nbformat_minor"] = max(nb["nbformat_minor"], 5)  # the first in which cells have ids
+    for number, cell in enumerate(nb["cells"]):
+        cell.setdefault("id", f"cell-{number}")
         if cell["cell_type"] == "code":
             cell |= {"outputs": [], "execution_count": None}
         else:
-            text = _LINK_TO_UNIT.sub(unlink_if_absent, "".join(cell["source"]))
+            text = LINK_TO_UNIT.sub(unlink_if_absent, "".join(cell["source"]))
             cell["source"] = text.splitlines(keepends=True)
+    nb["metadata"]["bayes_course"] = stamp_of(nb["cells"])
     return (json.dumps(nb, indent=1, ensure_ascii=False) + "\n").encode()
 
 
-def _write(folder: Path, contents: Contents, exercises: dict[str, Contents]) -> list[Path]:
-    """Write the files and each unit's exercises. Returns the changed files that it kept."""
+def _remove_untouched_lessons_of_version_1(folder: Path) -> None:
+    """Those have no stamp, so only the manifest can tell that nobody has typed in one."""
+    for name, digest in _manifest(folder).items():
+        path = folder / name
+        lesson = own_copies.read(path) if name.startswith("lessons/") else None
+        if lesson and not lesson.untouched and digest == _digest(name, path.read_bytes()):
+            path.unlink()
+
+
+def _remove_untouched_notebooks(folder: Path) -> None:
+    """Zipped with a release, they would land on students' work. They are made again when needed."""
+    _remove_untouched_lessons_of_version_1(folder)
+    for path in course.originals(folder):
+        if path.exists() and not own_copies.may_hold_work(path):
+            path.unlink()
+
+
+def _write(folder: Path, contents: Contents, checks: dict[str, Contents]) -> list[Path]:
+    """Write the files and each unit's checks. Returns the changed files that it kept."""
     kept = _write_unless_changed(folder, contents)
     (folder / "postBuild").chmod(0o755)
-    for unit, generated in exercises.items():
-        if notebook := build.install(generated, folder / "exercises", unit):
-            kept.append(notebook)
+    for unit, generated in checks.items():
+        build.write_checks(generated, folder / "exercises" / unit)
     return kept
+
+
+def _manifest(folder: Path) -> dict[str, str]:
+    path = folder / MANIFEST
+    return json.loads(path.read_bytes()) if path.exists() else {}
 
 
 def _write_unless_changed(folder: Path, contents: Contents) -> list[Path]:
     """Returns the files that have a newer version, but were kept because somebody changed them."""
-    manifest_path = folder / MANIFEST
-    manifest = json.loads(manifest_path.read_bytes()) if manifest_path.exists() else {}
-    kept = []
+    manifest, kept = _manifest(folder), []
     for name, content in contents.items():
         path = folder / name
         new = _digest(name, content)
@@ -125,7 +191,7 @@ def _write_unless_changed(folder: Path, contents: Contents) -> list[Path]:
             manifest[name] = new
         elif new != last_written:
             kept.append(path)
-    files.write(manifest_path, json.dumps(manifest, indent=1, sort_keys=True))
+    files.write(folder / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True))
     return kept
 
 

@@ -19,7 +19,7 @@ from nbgrader.preprocessors import (
 
 from ..checking.cases import SECONDS, SECONDS_FILE
 from ..course import CourseError
-from ..files import digest
+from ..notebooks.corrections import stamp_of
 from ..notebooks.reading import edition_of
 from ..notebooks.slicing import Code
 from .units import Unit
@@ -133,7 +133,7 @@ class StampEdition(NbGraderPreprocessor):
                 "bayes_course": {
                     "unit": _unit(resources).name,
                     "edition": edition_of(questions(nb)),
-                    "untouched": digest([cell.source for cell in nb.cells if cell.source]),
+                    **stamp_of(nb.cells),
                 },
             }
         )

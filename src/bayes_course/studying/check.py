@@ -11,6 +11,7 @@ from dataclasses import asdict, replace
 from types import CodeType, FunctionType
 from typing import Any
 
+from .. import course
 from ..checking.calling import call_all, names_of
 from ..checking.cases import Outcome, Suite, public, seconds_allowed
 from ..checking.judging import judge
@@ -18,6 +19,7 @@ from ..checking.messages import Message, explain
 from ..checking.states import State
 from ..notebooks.saved_checks import METADATA_KEY, SavedCheck, fingerprints
 from .printing import say, tell
+from .solutions import solution
 
 SAFE_SHARE = 0.5  # of the grader's time limit, since its machine may be slower than this one
 
@@ -55,9 +57,19 @@ def hint(function: Callable[..., Any] | str) -> None:
             "hint",
             f"Hint {len(given)} of {len(suite.hints)} for `{suite.name}`",
             paragraphs=[f"{number}. {text}" for number, text in enumerate(given, 1)],
-            closing="Run this again for the next." if more else f"Reread “{suite.section}” too.",
+            closing="Run this again for the next." if more else _after_the_last_hint(suite),
         )
     )
+
+
+def _after_the_last_hint(suite: Suite) -> str:
+    words = f"Reread “{suite.section}” too."
+    if not course.notebook(course.root() / "solutions", suite.unit).exists():
+        return words
+    call = f"solution({suite.name})"
+    if getattr(sys.modules["__main__"], "solution", None) is not solution:
+        call = f"from bayes_course import solution; {call}"
+    return f"{words} If you are still stuck, `{call}` shows a worked answer."
 
 
 def _suite_of(function: Any) -> Suite | None:

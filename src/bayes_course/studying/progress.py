@@ -1,18 +1,13 @@
-"""Which exercises pass, from the notebooks as last saved."""
+"""Which exercises pass, from the notebooks as last saved, and what to do next."""
 
 from dataclasses import dataclass
 from pathlib import Path
-
-from IPython.display import display
-from rich import box
-from rich.table import Table
-from rich.text import Text
 
 from .. import course
 from ..checking.cases import Suite
 from ..checking.judging import judge
 from ..checking.states import State
-from ..course import CourseError
+from ..course import START_UNIT, CourseError
 from ..notebooks import reading
 from ..notebooks.reading import Notebook
 from ..notebooks.saved_verdicts import passed_its_check
@@ -21,67 +16,115 @@ from ..sandbox.launching import plain_process
 from ..sandbox.limits import Limits
 from ..sandbox.runner import Runner
 from ..sandbox.workplace import Workplace
+from . import own_copies, pytorch
+
+_WORST_FIRST = [State.NOT_ATTEMPTED, State.NOT_YET, State.CORRECT]
 
 
 @dataclass(frozen=True)
 class UnitProgress:
     unit: str
+    lesson: Path
+    exercises: Path  # the notebook that was last worked in
     states: dict[str, State]  # by exercise
-    problem: str = ""  # why its notebook can't be read
+    problem: str = ""  # why it can't be done here
+
+    @property
+    def passed(self) -> int:
+        return len(self.states) - len(self.left)
+
+    @property
+    def left(self) -> list[str]:
+        return [name for name, state in self.states.items() if state != State.CORRECT]
+
+    @property
+    def is_begun(self) -> bool:
+        return any(state != State.NOT_ATTEMPTED for state in self.states.values())
+
+    @property
+    def status(self) -> str:
+        if self.problem or not self.left:
+            return self.problem or "all done"
+        if self.unit == START_UNIT and not self.is_begun:
+            return f"{self.left[0]} (check it, then save the page)"
+        return f"{self.left[0]} ({self.states[self.left[0]]})"
 
 
-def survey() -> list[UnitProgress]:
-    """Try every saved answer on its public cases."""
-    root = course.root()
-    exercises = root / "exercises"
-    paths = [course.notebook(exercises, unit) for unit in course.units(exercises)]
+@dataclass(frozen=True)
+class NextStep:
+    words: str
+    notebook: Path
+
+
+def survey(root: Path) -> list[UnitProgress]:
+    """Go by the saved checks, and try each answer that has none on its public cases."""
     with Runner(plain_process, Workplace(root / "data"), Limits(confined=False)) as runner:
-        return [_unit_progress(path, runner) for path in paths]
+        return _survey(root, runner)
 
 
-def _unit_progress(path: Path, runner: Runner) -> UnitProgress:
+def survey_of_saved_checks(root: Path) -> list[UnitProgress]:
+    """This runs nothing, so it is safe to do for whoever opens a page."""
+    return _survey(root, None)
+
+
+def _survey(root: Path, runner: Runner | None) -> list[UnitProgress]:
+    found = own_copies.exercises_by_unit(root)
+    return [_unit_progress(root, unit, notebooks, runner) for unit, notebooks in found.items()]
+
+
+def _unit_progress(
+    root: Path, unit: str, notebooks: dict[Path, Notebook], runner: Runner | None
+) -> UnitProgress:
+    usual, lesson = course.notebook(root / "exercises", unit), course.lesson(root, unit)
+    blank = reading.read(course.blank(usual).read_bytes())
+    worked = {path: notebook for path, notebook in notebooks.items() if notebook.worked_in}
+    start_page = own_copies.read(lesson) if unit == START_UNIT else None
+    states = dict.fromkeys(blank.checked(), State.NOT_ATTEMPTED)
+    for name in states if worked or start_page else ():
+        suite = Suite.from_json((usual.parent / "checks" / f"{name}.json").read_text("utf-8"))
+        found = [_state(suite, notebook, runner) for notebook in worked.values()]
+        if start_page and passed_its_check(start_page, name, suite.fingerprint):
+            found.append(State.CORRECT)
+        states[name] = max(found, key=_WORST_FIRST.index, default=State.NOT_ATTEMPTED)
+    path = next(iter([*worked, *notebooks, usual]))
+    return UnitProgress(unit, lesson, path, states, _problem(usual, blank))
+
+
+def _problem(path: Path, blank: Notebook) -> str:
+    if pytorch.is_missing() and any("import torch" in cell for cell in blank.code()):
+        return "needs PyTorch"
     try:
-        notebook = reading.read(path.read_bytes())
+        if path.exists():
+            reading.read(path.read_bytes())
     except CourseError as error:
-        return UnitProgress(path.stem, {}, str(error))
-    code, states = Code(notebook.code()), {}
-    for name in reading.read(course.blank(path).read_bytes()).checked():
-        file = path.parent / "checks" / f"{name}.json"
-        states[name] = _state(Suite.from_json(file.read_text("utf-8")), notebook, code, runner)
-    return UnitProgress(path.stem, states)
+        return str(error)
+    return ""
 
 
-def _state(suite: Suite, notebook: Notebook, code: Code, runner: Runner) -> State:
+def _state(suite: Suite, notebook: Notebook, runner: Runner | None) -> State:
     """Only a slice is run. Nothing confines it here, and scratch work could delete a file."""
-    answer = code.slice(suite.name)
+    answer = Code(notebook.code()).slice(suite.name)
     if not answer.is_attempted:
         return State.NOT_ATTEMPTED
+    if passed_its_check(notebook, suite.name, suite.fingerprint):
+        return State.CORRECT
+    if not runner:
+        return State.NOT_YET
     reply = runner.call_alone(answer.program, suite.name, suite.questions())
-    state = State.NOT_YET if reply.fault else judge(suite, reply.outcomes).state
-    if state != State.CORRECT and passed_its_check(notebook, suite.name, suite.fingerprint):
-        return State.CORRECT  # with the help of some cell that the slice left out
-    return state
+    return State.NOT_YET if reply.fault else judge(suite, reply.outcomes).state
 
 
-def table() -> Table:
-    units = survey()
-    passed = sum(state == State.CORRECT for unit in units for state in unit.states.values())
-    total = sum(len(unit.states) for unit in units)
-    caption = f"{passed} of {total} exercises pass, as saved"
-    rows = Table("Unit", "Passed", "Next", caption=caption, caption_style="bold", box=box.SIMPLE)
-    for unit in units:
-        done = [state == State.CORRECT for state in unit.states.values()]
-        left = [
-            f"{name} ({state})" for name, state in unit.states.items() if state != State.CORRECT
-        ]
-        rows.add_row(
-            unit.unit,
-            f"{sum(done)}/{len(done)} " + "".join("#" if right else "." for right in done),
-            Text(unit.problem or next(iter(left), "all done")),
+def next_step(units: list[UnitProgress]) -> NextStep | None:
+    """Carry on from the furthest unit that is begun. What was skipped comes round at the end."""
+    units = [unit for unit in units if unit.unit != START_UNIT]
+    furthest = max((at for at, unit in enumerate(units) if unit.is_begun), default=0)
+    in_turn = units[furthest:] + units[:furthest]
+    if not (unit := next((each for each in in_turn if each.left and not each.problem), None)):
+        return None
+    lesson = own_copies.read(unit.lesson)
+    if unit.is_begun or not lesson or lesson.was_run:
+        return NextStep(
+            f"`{unit.left[0]}`, in the exercises of unit {unit.unit[:2]}", unit.exercises
         )
-    return rows
-
-
-def progress() -> None:
-    """Show which exercises pass, unit by unit. Save your notebooks first."""
-    display(table())
+    title = "".join(cell.source for cell in lesson.cells[:1]).partition("\n")[0].lstrip("# ")
+    return NextStep(f"lesson {title or unit.unit}", unit.lesson)

@@ -1,69 +1,104 @@
-"""Starting a unit again, and carrying saved work to another machine."""
+"""`start_over`, `save_work` and `restore_work`, as a student calls them.
 
-import io
-import zipfile
+A call stays in its cell, and runs again at every Run All, so none of them undoes later work.
+A kernel can't see unsaved edits either: in JupyterLab, they offer the buttons that can.
+"""
+
+import functools
+from collections.abc import Callable
 from pathlib import Path
+from typing import ParamSpec
+
+from IPython import get_ipython
 
 from .. import course, files
 from ..course import CourseError
-from ..notebooks import reading
+from . import own_copies, panels, work_archive
+from .own_copies import Done, name_of
 from .printing import say
+from .work_archive import ARCHIVE
 
-ARCHIVE = "my-work.zip"
-
-
-def start_over(unit: str | int) -> None:
-    """Put a unit's exercises back as they came, keeping a copy of your attempt."""
-    exercises = course.root() / "exercises"
-    try:
-        (name,) = course.choose(exercises, [str(unit)])
-    except CourseError as error:
-        return say(str(error))
-    path = course.notebook(exercises, name)
-    kept = _replace(path, course.blank(path).read_bytes())
-    say(f"`{name}` is blank again. {kept}If it is open, choose File > Reload Notebook from Disk.")
+Arguments = ParamSpec("Arguments")
 
 
-def save_work() -> None:
-    """Pack every exercise notebook that you have worked in into my-work.zip."""
+def _saying_why_not(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    @functools.wraps(function)
+    def with_no_traceback(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
+        try:
+            function(*args, **kwargs)
+        except CourseError as error:
+            say(str(error))
+
+    return with_no_traceback
+
+
+@_saying_why_not
+def start_over(unit: str | int, time: int = 1) -> None:
+    """Put a unit's exercises back as they came, keeping a copy of your attempt.
+
+    In a notebook this acts once. To start the same unit over a second time, add `time=2`.
+    """
     root = course.root()
-    paths = [course.notebook(root / "exercises", u) for u in course.units(root / "exercises")]
-    worked = [path for path in paths if reading.is_worked_in(path.read_bytes())]
-    if not worked:  # an archive that was just uploaded must not be replaced by an empty one
-        return say("No saved notebook has any work in it yet, so there is nothing to pack.")
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path in worked:
-            archive.write(path, path.name)
+    (name,) = course.choose(root / "exercises", [str(unit).strip()])
+    if panels.has_buttons():
+        return panels.show("start_over", units=[name], asks_first=True)
+    record = root / "exercises" / name / "attempts" / "started-over.txt"
+    times = len(record.read_text().split()) if record.exists() else 0
+    if get_ipython() and time <= times:
+        again = f'start_over("{name[:2]}", time={times + 1})'
+        return say(f"That has been done, so nothing was changed. To do it again: `{again}`.")
+    done = own_copies.start_over(root, name)
+    files.write(record, "done\n" * max(times + 1, time))
+    _report(done)
+
+
+@_saying_why_not
+def save_work() -> None:
+    """Pack all your saved work into lessons/my-work.zip."""
+    root = course.root()
+    if panels.has_buttons():
+        panels.show("carry")
     target = root / "lessons" / ARCHIVE
-    if target.exists():
-        files.keep_attempt(target)
-    files.write(target, packed.getvalue())
-    say(
-        f"Packed your work on {', '.join(path.stem[:2] for path in worked)} into "
-        f"`lessons/{ARCHIVE}`. Right-click it in the file browser and choose Download."
-    )
+    if target.exists() and not files.kept_copy(target):
+        return say(
+            f"`lessons/{ARCHIVE}` has not been restored here, so it is left as it is. "
+            "Run `restore_work()` first, or delete it."
+        )
+    files.write(target, work_archive.pack(root))
+    files.keep_attempt(target)
+    say(f"Packed your work, as last saved, into `lessons/{ARCHIVE}`. Download it from there.")
 
 
+@_saying_why_not
 def restore_work(archive: str = "") -> None:
     """Unpack an uploaded my-work.zip. Work that is already here is kept under attempts/."""
     root = course.root()
-    uploads = [Path(archive)] if archive else [*root.glob("my-work*"), *root.glob("*/my-work*")]
-    if not (uploads := [path for path in uploads if zipfile.is_zipfile(path)]):
-        return say(f"Upload `{ARCHIVE}` first, with the arrow at the top of the file browser.")
-    newest = max(uploads, key=lambda path: path.stat().st_mtime)
-    with zipfile.ZipFile(newest) as packed:
-        names = {Path(name).name: name for name in packed.namelist()}
-        paths = [course.notebook(root / "exercises", u) for u in course.units(root / "exercises")]
-        if not (paths := [path for path in paths if path.name in names]):
-            return say(f"`{newest.name}` holds none of this course's notebooks.")
-        for path in paths:
-            kept = _replace(path, packed.read(names[path.name]))
-            say(f"Restored `{path.stem}` from `{newest.name}`. {kept}")
+    path = Path(archive).absolute() if archive else newest_upload(root)
+    if panels.has_buttons():
+        is_here = path and path.is_file() and path.is_relative_to(root)
+        return panels.show("carry", uploaded=name_of(root, path) if path and is_here else "")
+    if not path or not path.is_file():
+        return say(f"There is no `{archive or ARCHIVE}` here. Put it in `lessons/` first.")
+    _report(restore_file(root, path))
 
 
-def _replace(path: Path, content: bytes) -> str:
-    old = path.read_bytes()
-    kept = files.keep_attempt(path) if old != content and reading.is_worked_in(old) else None
-    files.write(path, content)
-    return f"What was there is kept as `attempts/{kept.name}`. " if kept else ""
+def newest_upload(root: Path) -> Path | None:
+    """The newest archive, preferring those that were neither made nor restored here."""
+    places = ("", "*/", "exercises/*/")
+    paths = [path for place in places for path in root.glob(f"{place}my-work*") if path.is_file()]
+    return max(paths, key=lambda p: (not files.kept_copy(p), p.stat().st_mtime), default=None)
+
+
+def restore_file(root: Path, path: Path) -> Done:
+    """One that was made or restored here before is older than any work that is here now."""
+    is_new = not files.kept_copy(path)
+    done = work_archive.unpack(root, path.name, path.read_bytes(), over_work=is_new)
+    files.keep_attempt(path)
+    return done
+
+
+def _report(done: Done) -> None:
+    for line in done.lines:
+        say(line)
+    if done.changed:
+        say("If that is open, close it without saving. Then open it, and restart its kernel.")

@@ -1,5 +1,6 @@
 """Sliders and boxes that redraw a picture."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +10,8 @@ from IPython.utils.capture import capture_output
 from markupsafe import Markup
 
 from . import look  # noqa: F401  (the first picture must already have the course's look)
+
+_NUMBER = re.compile(r"[^\w.,-]*(-?\d*[.,]?\d+(?:e-?\d+)?) ?(?:%|[a-z]+)?")  # 12, 5%, × 1.5, 2 mm
 
 
 def slider(label: str, values: Sequence[Any], start: Any, text: str = "{}") -> ipywidgets.Widget:
@@ -48,7 +51,7 @@ def explore(draw: Callable[..., None], **controls: Any) -> None:
     words = redraw()
     for control in inputs.values():
         control.observe(redraw, "value")
-    live = ipywidgets.VBox([*inputs.values(), picture])._repr_mimebundle_()
+    live = ipywidgets.VBox([*map(_row, inputs.values()), picture])._repr_mimebundle_()
     settings = "; ".join(
         f"{control.description}: {getattr(control, 'label', control.value)}"
         for control in inputs.values()
@@ -66,3 +69,42 @@ def _control(name: str, control: Any) -> ipywidgets.Widget:
     if widget.has_trait("continuous_update"):
         widget.continuous_update = False
     return widget
+
+
+def _row(control: ipywidgets.Widget) -> ipywidgets.Widget:
+    """A slider's own readout can be typed in, but ignores it. So it gets a box that doesn't."""
+    if not isinstance(control, ipywidgets.SelectionSlider):
+        return control
+    labels = [str(o[0] if isinstance(o, tuple) else o) for o in control.options]
+    box = ipywidgets.Text(control.label, continuous_update=False, layout={"width": "8.5em"})
+    box.tooltip = f"Type a value for: {control.description}"
+    control.readout, control.layout.width = False, "32em"
+
+    def follow_slider(_change: object = None) -> None:
+        box.value = labels[control.index]
+
+    def follow_box(_change: object) -> None:
+        control.index = _meant(box.value, labels, otherwise=control.index)
+        follow_slider()
+
+    control.observe(follow_slider, "index")
+    box.observe(follow_box, "value")
+    return ipywidgets.HBox([control, box])
+
+
+def _meant(typed: str, labels: list[str], otherwise: int) -> int:
+    """The place of the label that was typed, or else of the one with the nearest number."""
+    typed, labels = typed.strip().lower(), [label.lower() for label in labels]
+    if typed in labels:
+        return labels.index(typed)
+    wanted = _number_in(typed)
+    numbers = {at: n for at, label in enumerate(labels) if (n := _number_in(label)) is not None}
+    if wanted is None or not numbers:
+        return otherwise
+    return min(numbers, key=lambda at: abs(numbers[at] - wanted))
+
+
+def _number_in(text: str) -> float | None:
+    text = re.sub(r"(?<=[1-9]),(?=\d{3}\b)", "", text)  # 4,000 is four thousand, but 0,5 a half
+    found = _NUMBER.fullmatch(text)
+    return float(found[1].replace(",", ".")) if found else None
