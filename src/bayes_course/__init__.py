@@ -13,6 +13,7 @@ _HOMES = {
     "start_over": "studying.saved_work",
     "save_work": "studying.saved_work",
     "restore_work": "studying.saved_work",
+    "take_corrections": "studying.saved_work",
     "need_pytorch": "studying.pytorch",
     "quiz": "teaching.quizzes",
     "show": "teaching.look",

@@ -8,7 +8,18 @@ from playwright.sync_api import expect
 
 from bayes_course.publishing import links, release
 
-from helpers import OTHER_UNIT, UNIT, edit_solution, git, hand_in, notebook, simulator, zipped
+from helpers import (
+    OTHER_UNIT,
+    UNIT,
+    blank,
+    edit_solution,
+    git,
+    hand_in,
+    new_cell,
+    notebook,
+    simulator,
+    zipped,
+)
 from jupyterlab_steps import go_to, opened, run_all, save, scroll_to, shown, type_in
 
 MINE = f"exercises/{UNIT}/{UNIT}.ipynb"
@@ -61,6 +72,37 @@ def test_starting_over_keeps_the_unsaved_attempt_and_clears_the_kernel(root, lab
     scroll_to(lab, shown(lab).locator(".cm-content", has_text="check(bayes_given)")).click()
     lab.keyboard.press("Control+Enter")
     expect(shown(lab).locator(".jp-OutputArea", has_text="NameError")).to_be_visible()
+
+    go_to(lab, *START)
+    shown(lab).get_by_label("The kept copy to bring back").select_option(index=1)
+    button(lab, "Bring it back").click()
+    status(lab, "is back as it was")
+    lab.keep("brought-back")
+    assert b"# unsaved" in (root / MINE).read_bytes()
+
+
+def test_a_start_page_with_no_panels_is_offered_its_new_version(root, page, serve):
+    release.release(root, edition := root.parent / "edition", ("01",))
+    old = [new_cell("# 00 · Start here", "markdown") | {"id": "0a8992a5"}]
+    old += [new_cell("# my own") | {"id": "mine"}]
+    nb = {"cells": old, "metadata": blank()["metadata"], "nbformat": 4, "nbformat_minor": 5}
+    del nb["metadata"]["bayes_course"]
+    hand_in(edition, {"lessons/00-start-here.ipynb": nb})
+    page.goto(f"{serve(edition, 'lab')}/?token=t")
+    opened(page, "Start here")
+    page.get_by_role("button", name="Take the corrections").click()
+    expect(page.locator(".jp-Dialog")).to_contain_text("has all that you typed")
+    assert b"# my own" in (edition / "lessons/00-start-here.ipynb").read_bytes()
+
+
+def test_a_link_opens_the_renamed_notebook_and_makes_no_blank_one(root, page, serve):
+    (root / MINE).unlink()
+    hand_in(root, {f"exercises/{UNIT}/hw 1 #é.ipynb": notebook()})
+    page.goto(f"{serve(root, 'lab')}/?token=t")
+    opened(page, "Start here")
+    open_exercises(page)
+    expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_contain_text("hw 1 #é")
+    assert not (root / MINE).exists()
 
 
 def test_work_is_downloaded_and_restored_with_its_unsaved_edits(root, lab, tmp_path):
@@ -140,6 +182,9 @@ def test_a_class_on_a_hub_finds_its_way_and_takes_a_correction(root, page, serve
     standing = page.locator(".bayes-standing")
     expect(standing).to_contain_text("0 of 5 exercises pass")
     page.keep("standing")
+    scroll_to(page, shown(page).get_by_role("link", name="03 · Bayes")).click()
+    expect(page.locator(".jp-Dialog")).to_contain_text("not been handed out yet")
+    page.keyboard.press("Enter")
     standing.get_by_role("link", name="lesson 01").click()
     opened(page, "Conditional probability")
     open_exercises(page)
@@ -155,9 +200,8 @@ def test_a_class_on_a_hub_finds_its_way_and_takes_a_correction(root, page, serve
     take = button(page, "Take the corrections")
     page.keep("corrected")
     take.click()
-    expect(page.locator(".jp-Dialog")).to_contain_text("has all that you typed")
+    status(page, "has all that you typed")
     page.keep("taken")
-    page.get_by_role("button", name="Ok", exact=True).click()
     standing.get_by_role("link", name="distribution_given").click()
     opened(page, "Corrected exercises")
     scroll_to(page, shown(page).locator(".cm-content", has_text="# mine"))

@@ -88,7 +88,6 @@ def test_releasing_again_adds_units_and_keeps_the_students_work(root):
     release.release(root, edition, ("01",))
     own_copies.bring_up_to_date(edition)
     assert course.units(edition / "exercises") == [UNIT]
-    assert "02-mosaic-plots.ipynb" not in (edition / lesson).read_text("utf-8")
     annotated = json.loads((edition / lesson).read_bytes())
     annotated["cells"][0]["source"] = "My notes"
     hand_in(edition, {MINE: notebook(), lesson: annotated, "data/cats.csv": b"mine"})
@@ -103,7 +102,6 @@ def test_releasing_again_adds_units_and_keeps_the_students_work(root):
     assert (edition / lesson).read_bytes() == as_bytes(annotated)
     assert (edition / "data/cats.csv").read_bytes() == b"mine"
     assert (edition / "data/weather.csv").read_bytes() == b"newer"
-    assert f"{OTHER_UNIT}.ipynb" in (edition / "lessons/00-start-here.ipynb").read_text("utf-8")
 
 
 def test_a_release_never_goes_beside_solutions(root):

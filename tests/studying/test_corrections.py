@@ -2,13 +2,14 @@
 
 import copy
 import random
+import re
 
 import nbformat
 import pytest
 
 from bayes_course.notebooks import corrections
 
-from helpers import blank, cell, new_cell
+from helpers import OTHER_UNIT, UNIT, blank, cell, new_cell
 
 
 def stamped(nb):
@@ -24,7 +25,10 @@ def meddle(nb, rng, who):
         at = rng.randrange(len(cells))
         match rng.choice(["edit", "edit", "add", "delete", "paste"]):
             case "edit":
-                cells[at]["source"] += f"\n{text}"
+                lines = cells[at]["source"].split("\n")
+                start = rng.randint(0, len(lines))
+                lines[start : start + rng.randrange(3)] = [text]
+                cells[at]["source"] = "\n".join(lines)
             case "add":
                 kind = rng.choice(["code", "markdown"])
                 cells.insert(at, new_cell(text, kind) | {"id": f"{who}{number}"})
@@ -46,7 +50,7 @@ def test_both_sides_changes_survive(seed):
     merged = corrections.corrected(mine, stamped(original))
     text = "\n".join(each["source"] for each in merged["cells"])
     assert all(text.count(words) == 1 for words in typed + written)
-    assert len(merged["cells"]) <= len(original["cells"]) + 2 * len(typed)
+    assert len(merged["cells"]) <= len(original["cells"]) + 6
     assert len({each["id"] for each in merged["cells"]}) == len(merged["cells"])
     nbformat.validate(merged)
     assert not corrections.is_behind(merged, original)
@@ -54,24 +58,39 @@ def test_both_sides_changes_survive(seed):
     assert [each["source"] for each in again["cells"]] == [c["source"] for c in merged["cells"]]
 
 
-def test_an_answer_comes_after_its_corrected_stub_and_keeps_its_label():
+def test_a_corrected_docstring_goes_into_the_answer():
+    mine, original = blank(), blank()
+    stub, raising = cell(mine, "bayes_given")["source"], "raise NotImplementedError()"
+    cell(mine, "bayes_given")["source"] = "# mine\n" + stub.replace(raising, "return 1")
+    cell(original, "bayes_given")["source"] = stub.replace("The share", "The fraction")
+    merged = corrections.corrected(mine, stamped(original))
+    wanted = "# mine\n" + stub.replace(raising, "return 1").replace("The share", "The fraction")
+    assert cell(merged, "bayes_given")["source"] == wanted != cell(mine, "bayes_given")["source"]
+    assert len(merged["cells"]) == len(mine["cells"])
+
+
+def test_where_changes_clash_ours_is_a_note_that_cannot_be_run():
     mine, original = blank(), blank()
     cell(mine, "bayes_given")["source"] = "mine"
-    cell(original, "bayes_given")["source"] = "a new stub"
+    cell(original, "bayes_given")["source"] = "def bayes_given(table): ..."
     cells = corrections.corrected(mine, stamped(original))["cells"]
     at = [each["source"] for each in cells].index("mine")
-    assert cells[at - 1]["source"] == "a new stub" and "nbgrader" not in cells[at - 1]["metadata"]
+    note = cells[at - 1]
+    assert note["cell_type"] == "markdown" and "\n> def bayes_given(table)" in note["source"]
     assert cells[at]["metadata"]["nbgrader"]["grade_id"] == "bayes_given"
 
 
-def test_a_notebook_of_version_1_keeps_its_answers_and_its_code():
-    mine, original = blank(), blank()
+@pytest.mark.parametrize("unit", [UNIT, OTHER_UNIT])
+def test_a_notebook_of_version_1_gets_the_new_text_with_no_cell_doubled(unit):
+    mine, original = blank(unit), blank(unit)
     del mine["metadata"]["bayes_course"]["cells"]
-    cell(mine, "bayes_given")["source"] = "my answer"
-    cell(mine, "columnist")["source"] = "my words"
-    mine["cells"][1]["source"] += "\nimport math"
+    mine["metadata"]["bayes_course"]["untouched"] = "older"
+    mine["cells"][1]["source"] = mine["cells"][1]["source"].replace(", solution", "")
+    mine["cells"][-1]["source"] = re.sub(r"\[(.*)\]\(.*\)", r"\1", mine["cells"][-1]["source"])
+    for at in (2, 3):
+        mine["cells"][at]["source"] += "\nmine"
     original["cells"][0]["source"] = "# Corrected"
     assert corrections.is_behind(mine, stamped(original))
-    sources = [each["source"] for each in corrections.corrected(mine, original)["cells"]]
-    assert sources[0] == "# Corrected" and sources[2].endswith("import math")
-    assert {"my answer", "my words"} < set(sources) and len(sources) == len(mine["cells"]) + 1
+    merged = corrections.corrected(mine, original)
+    wanted = [*original["cells"][:2], *mine["cells"][2:4], *original["cells"][4:]]
+    assert [each["source"] for each in merged["cells"]] == [each["source"] for each in wanted]

@@ -1,7 +1,9 @@
+import io
 import os
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import nbformat
 import pytest
@@ -9,7 +11,7 @@ from nbclient import NotebookClient
 
 import bayes_course
 from bayes_course import course
-from bayes_course.studying import progress, solutions, work_archive
+from bayes_course.studying import own_copies, progress, solutions, work_archive
 from bayes_course.teaching import widgets
 
 from helpers import (
@@ -20,9 +22,12 @@ from helpers import (
     answering,
     as_bytes,
     blank,
+    cell,
     hand_in,
+    new_cell,
     notebook,
     run,
+    simulator,
     small_course,
     zipped,
 )
@@ -88,6 +93,10 @@ def carried(root, tmp_path, monkeypatch):
     work = {
         f"exercises/{UNIT}/Ada's final.ipynb": notebook(name="renamed"),
         f"exercises/{UNIT}/lib/helpers.py": b"x = 1",
+        "lessons/notes.txt": b"notes",
+        "data/mine.csv": b"a,b",
+        "my_tools.py": b"y = 2",
+        "week 1/plots/a.png": b"picture",
         f"exercises/{OTHER_UNIT}/{OTHER_UNIT}.ipynb": notebook(OTHER_UNIT, "yesterday"),
         "lessons/Untitled.ipynb": notebook(name="moved"),
     }
@@ -106,6 +115,35 @@ def test_all_saved_work_comes_back_and_displaces_nothing(carried):
     bayes_course.restore_work()
     assert {name: (root / name).read_bytes() for name in work} == work
     assert b"today" in next(theirs.parent.glob("attempts/*")).read_bytes()
+
+
+def test_an_answer_written_before_restoring_stays(root):
+    here = blank()
+    cell(here, "overall_rate")["source"] = "def overall_rate(*a): return mean(*a)"
+    helper = simulator().code("overall_rate", "right").replace("overall_rate", "mean")
+    here["cells"].insert(2, new_cell(helper) | {"id": "helper"})
+    upload = zipped({MINE: notebook(overall_rate="blank")})
+    hand_in(root, {MINE: here})
+    assert work_archive.unpack(root, "my-work.zip", upload).changed == [root / MINE]
+    assert progress.survey(root)[0].status == "all done"
+    assert work_archive.unpack(root, "my-work.zip", upload).changed == []
+
+
+def test_a_lesson_that_the_browser_renamed_goes_back_in_its_place(root):
+    notes = as_bytes({"cells": [new_cell("my notes", "markdown")]})
+    work_archive.unpack(root, f"{UNIT} (1).ipynb", notes)
+    assert course.lesson(root, UNIT).read_bytes() == notes
+
+
+def test_a_scratch_notebook_is_not_taken_for_the_exercises(root):
+    hand_in(root, {f"exercises/{UNIT}/Untitled.ipynb": {"cells": [new_cell("1 + 1")]}})
+    assert not own_copies.behind(root)
+    assert own_copies.where_the_work_is(root, root / MINE) == root / MINE
+
+
+def test_the_archive_holds_nothing_of_the_courses(root):
+    hand_in(root, {MINE: notebook()})
+    assert zipfile.ZipFile(io.BytesIO(work_archive.pack(root))).namelist() == [MINE]
 
 
 def test_calls_left_in_a_cell_undo_nothing(carried):
@@ -165,6 +203,26 @@ def test_a_renamed_notebook_still_counts(root, name):
     assert (units[0].passed, progress.next_step(units).notebook) == (4, root / name)
     bayes_course.start_over("01")
     assert (root / name).read_bytes() == course.blank(root / MINE).read_bytes()
+
+
+def test_answers_split_between_two_notebooks_are_pointed_out(root):
+    copy = f"exercises/{UNIT}/copy.ipynb"
+    hand_in(root, {MINE: notebook(any_given="blank"), copy: notebook(any_given="blank")})
+    assert progress.survey(root)[0].split_between == []
+    hand_in(root, {copy: notebook(overall_rate="blank")})
+    assert set(progress.survey(root)[0].split_between) == {root / MINE, root / copy}
+
+
+def test_a_kept_copy_can_be_brought_back_or_uploaded(root):
+    hand_in(root, {MINE: notebook(name="first")})
+    bayes_course.start_over("01")
+    hand_in(root, {MINE: notebook(name="second")})
+    (first,) = own_copies.kept_copies(root)
+    own_copies.bring_back(root, own_copies.name_of(root, first))
+    assert b"first" in (root / MINE).read_bytes()
+    (second,) = own_copies.kept_copies(root).keys() - {first}
+    work_archive.unpack(root, second.name, second.read_bytes())
+    assert b"second" in (root / MINE).read_bytes()
 
 
 def test_the_next_step_follows_the_furthest_work(root):

@@ -74,7 +74,7 @@ def weeks(tmp_path_factory):
     root = small_course(top / "course", (PRACTICE, UNIT, UNTOUCHED, OTHER_UNIT))
     (edition := top / "edition").mkdir()
     git(edition, "init", "--initial-branch", "main")
-    for week, units in (("1", ["01", "02"]), ("2", [])):
+    for week, units in (("1", ["01", "02"]), ("2", ["03"])):
         (root / "grader_config.py").unlink(missing_ok=True)  # so that no classroom is made
         run(root, "release", edition, *units)
         run(edition, "lab", "--version")  # the instructor tries it, which makes its notebooks
@@ -126,7 +126,6 @@ def test_next_week_arrives_and_nothing_typed_is_touched(weeks, route, tmp_path):
 
     only_run = (folder / RUN_ONLY).read_text("utf-8")
     assert CORRECTION in only_run and "my picture" in only_run
-    assert f"{OTHER_UNIT}.ipynb" in only_run  # its link to the next lesson
     assert CORRECTION in course.notebook(folder / "exercises", UNTOUCHED).read_text("utf-8")
 
     assert set(own_copies.behind(folder)) == {folder / MINE, folder / LESSON}
@@ -136,6 +135,17 @@ def test_next_week_arrives_and_nothing_typed_is_touched(weeks, route, tmp_path):
     assert "my note" in (folder / LESSON).read_text("utf-8")
     assert "1/5" in run(folder, "progress").stdout and not own_copies.behind(folder)
     assert typed[MINE] in [path.read_bytes() for path in folder.glob("exercises/*/attempts/*")]
+
+
+def test_a_notebook_that_may_be_open_is_not_rewritten_but_offered(weeks, tmp_path):
+    by_zip(weeks, "1", folder := tmp_path / "mine")
+    own_copies.bring_up_to_date(folder)
+    before = (folder / RUN_ONLY).read_bytes()
+    hand_in(folder, {f"lessons/.ipynb_checkpoints/{UNTOUCHED}-checkpoint.ipynb": before})
+    by_zip(weeks, "2", folder)
+    assert f"{RUN_ONLY} has a correction" in run(folder, "progress").stdout
+    run(folder, "lab", "--version")
+    assert (folder / RUN_ONLY).read_bytes() == before
 
 
 def as_version_1(root, folder):

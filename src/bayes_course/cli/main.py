@@ -107,8 +107,11 @@ def lab(folder: Path | None, jupyter_options: tuple[str, ...]) -> None:
         from ..publishing.release import copy
 
         root = (folder or Path("bayes-course")).resolve()
+        is_new = not course.is_course(root)
         _report_kept(copy(course.root(), root))
         click.echo(f"Your copy of the course is in {root}")
+        if is_new:
+            click.echo("It starts blank. The start page's buttons carry work from another copy.")
     own_copies.bring_up_to_date(root)
     config_path = str(Path(__file__).parents[1] / "jupyter")
     if users_own := os.environ.get("JUPYTER_CONFIG_PATH"):
@@ -153,14 +156,14 @@ def _report_kept(paths: list[Path]) -> None:
 def release(folder: Path, units: tuple[str, ...]) -> None:
     """Write the class edition, which has no solutions.
 
-    It holds UNITS (such as 01 02), or all of them.
+    This adds UNITS (such as 01 02), or all of them, and corrects those that are there already.
     """
     from ..publishing.release import release, write_zip
 
     root = course.root()
     _report_kept(release(root, folder, units, _time_limit(root)))
     if root in (course.enclosing(), course.checkout()) and (root / "grader_config.py").exists():
-        _record_editions(units)
+        _record_editions(course.units(folder / "exercises"))
     click.echo(f"The class edition is in {folder}")
     if archive := write_zip(folder.resolve()):
         click.echo(f"The zip to hand out is {archive}")
@@ -168,14 +171,14 @@ def release(folder: Path, units: tuple[str, ...]) -> None:
         click.echo(f"No zip was written: {folder.resolve()}.zip is there, and is not a release.")
 
 
-def _record_editions(wanted: tuple[str, ...]) -> None:
+def _record_editions(released: list[str]) -> None:
     """The grader goes by what this class was given."""
     from ..classroom.opening import opened
     from ..grading.answer_key import record_edition
 
     classroom = _classroom()
     with opened(classroom, wait=600):
-        for unit in course.choose(classroom.solutions, wanted):
+        for unit in sorted(set(released) & set(course.units(classroom.solutions))):
             record_edition(classroom, unit)
 
 

@@ -15,7 +15,7 @@ from .. import course, files
 from ..checking.cases import SECONDS
 from ..course import ORIGINAL_LESSONS, START_UNIT, CourseError
 from ..notebooks import reading
-from ..notebooks.corrections import LINK_TO_UNIT, stamp_of
+from ..notebooks.corrections import stamp_of
 from ..studying import own_copies
 from . import build
 
@@ -38,15 +38,16 @@ Contents = dict[str, bytes]  # of files, by relative path
 def release(
     root: Path, folder: Path, wanted: tuple[str, ...], seconds: float = SECONDS
 ) -> list[Path]:
-    """Write a release of the `wanted` units, or of all. Returns the changed files that it kept."""
+    """Add the `wanted` units, or all, and correct the rest. Returns the changed files it kept."""
     if (folder / "solutions").exists() or (folder / "classroom").exists():
         raise CourseError(f"{folder} holds solutions/ or classroom/. Release into another folder.")
     if not (root / "solutions").is_dir():
         raise CourseError("A release is made from solutions/, which this edition doesn't have.")
-    practice = [unit for unit in course.units(root / "solutions") if unit.startswith("00-")]
-    units = build.units(root, (*wanted, *practice) if wanted else ())
     released_before = course.units(folder / "exercises")
-    present = {START_UNIT, *released_before, *(unit.name for unit in units)}
+    known = course.units(root / "solutions")
+    always = [unit for unit in known if unit.startswith("00-") or unit in released_before]
+    units = build.units(root, (*wanted, *always) if wanted else ())
+    present = {START_UNIT, *(unit.name for unit in units)}
     patterns = ["data/**/*", "docs/reference.md", "docs/studying.md"]
     patterns += [f"lessons/quizzes/{name[:2]}.toml" for name in present]
     contents = _gather(root, patterns)
@@ -54,7 +55,7 @@ def release(
     contents["pyproject.toml"] = _INSTRUCTORS_LINES.sub(b"", contents["pyproject.toml"])
     contents[".gitignore"] = contents.get(".gitignore", b"") + _IGNORED_IN_A_RELEASE
     for lesson in filter(Path.exists, (course.lesson(root, name) for name in present)):
-        contents[_original_of(lesson)] = _as_original(lesson.read_bytes(), present)
+        contents[_original_of(lesson)] = _as_original(lesson.read_bytes())
     generated = {unit.name: build.generate(unit, seconds) for unit in units}
     # Git can't pull the removal of a file that a student has changed, and it ignores the new ones.
     is_in_git = any((place / ".git").exists() for place in [folder, *folder.resolve().parents])
@@ -73,7 +74,7 @@ def copy(root: Path, folder: Path) -> list[Path]:
     units = course.units(root / "exercises")
     for lesson in root.glob("lessons/[0-9][0-9]-*.ipynb"):
         if lesson.stem in units and _original_of(lesson) not in contents:
-            contents[_original_of(lesson)] = _as_original(lesson.read_bytes(), set(units))
+            contents[_original_of(lesson)] = _as_original(lesson.read_bytes())
     generated = {
         unit: {f"checks/{p.name}": p.read_bytes() for p in root.glob(f"exercises/{unit}/checks/*")}
         for unit in units
@@ -125,12 +126,8 @@ def _original_of(lesson: Path) -> str:
     return f"{ORIGINAL_LESSONS}/{lesson.stem}.json"
 
 
-def _as_original(content: bytes, present: set[str]) -> bytes:
-    """A lesson without the instructor's outputs, or links to units that are not `present`."""
-
-    def unlink_if_absent(link: re.Match[str]) -> str:
-        return link[0] if link["unit"] in present else link["text"]
-
+def _as_original(content: bytes) -> bytes:
+    """A lesson with its stamp, and without the instructor's outputs."""
     nb = json.loads(content)
     nb["metadata"].pop("widgets", None)
     nb["nbformat_minor"] = max(nb["nbformat_minor"], 5)  # the first in which cells have ids
@@ -138,9 +135,6 @@ def _as_original(content: bytes, present: set[str]) -> bytes:
         cell.setdefault("id", f"cell-{number}")
         if cell["cell_type"] == "code":
             cell |= {"outputs": [], "execution_count": None}
-        else:
-            text = LINK_TO_UNIT.sub(unlink_if_absent, "".join(cell["source"]))
-            cell["source"] = text.splitlines(keepends=True)
     nb["metadata"]["bayes_course"] = stamp_of(nb["cells"])
     return (json.dumps(nb, indent=1, ensure_ascii=False) + "\n").encode()
 

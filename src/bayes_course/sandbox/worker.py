@@ -34,7 +34,10 @@ from .protocol import (
 )
 
 REPORT_EVERY = 0.05  # seconds, between one `Working` and the next
-_FOR_STUDENTS_ONLY = ("hint", "progress", "solution", "start_over", "save_work", "restore_work")
+_FOR_STUDENTS_ONLY = (
+    *("hint", "progress", "solution"),
+    *("start_over", "save_work", "restore_work", "take_corrections"),
+)
 
 
 class Worker:

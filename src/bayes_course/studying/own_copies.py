@@ -4,6 +4,7 @@ Whatever is displaced here is first kept in `attempts/`.
 """
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from ..notebooks import corrections, reading
 from ..notebooks.reading import Notebook
 
 HAS_BUTTONS = "BAYES_COURSE_BUTTONS"  # set by the server extension, for its kernels to inherit
+_KEPT_NAME = re.compile(r"\d{4}-\d\d-\d\d-\d{4}-\d+-(.+)")  # version 1.0 left the last part out
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,10 @@ def make_missing(root: Path) -> None:
 
 
 def bring_up_to_date(root: Path) -> None:
+    """One that Jupyter has opened may still be open, so it waits until it is next opened."""
     make_missing(root)
     for path, original in course.originals(root).items():
-        if path.exists():
+        if path.exists() and not _has_been_opened(path):
             refresh(path, original)
 
 
@@ -48,24 +51,22 @@ def refresh(path: Path, original: Path) -> None:
 
 
 def behind(root: Path) -> dict[Path, Path]:
-    """The notebooks with work in them whose originals have been corrected, with those originals."""
+    """The notebooks whose originals have been corrected, with those originals."""
     originals = course.originals(root)
     for unit, notebooks in exercises_by_unit(root).items():
         if original := originals.get(course.notebook(root / "exercises", unit)):
-            originals |= dict.fromkeys(notebooks, original)
+            originals |= {path: original for path, copy in notebooks.items() if copy.untouched}
     return {
         path: original
         for path, original in originals.items()
-        if (copy := read(path))
-        and copy.worked_in
-        and corrections.is_behind(_as_json(path), _as_json(original))
+        if read(path) and corrections.is_behind(_as_json(path), _as_json(original))
     }
 
 
 def take_corrections(root: Path) -> Done:
     lines, notebooks = [], behind(root)
     for path, original in notebooks.items():
-        kept = replace(root, path, _corrected(path, original))
+        kept = replace(path, _corrected(path, original))
         lines.append(f"`{name_of(root, path)}` is corrected, and has all that you typed. {kept}")
     return Done(lines or ["Everything has its newest text already."], list(notebooks))
 
@@ -85,27 +86,58 @@ def _corrected(path: Path, original: Path) -> bytes:
 
 
 def start_over(root: Path, unit: str) -> Done:
-    """Blank a unit's exercises: the notebook of the usual name or, failing that, a renamed one."""
+    """Blank a unit's notebook of the usual name, unless it is a renamed one that has the work."""
     usual = course.notebook(root / "exercises", unit)
     found = exercises_by_unit(root).get(unit, {})
     worked = [path for path, notebook in found.items() if notebook.worked_in]
-    path = worked[0] if worked and usual not in found else usual
-    kept = replace(root, path, course.blank(usual).read_bytes())
+    path = where_the_work_is(root, usual)
+    kept = replace(path, course.blank(usual).read_bytes())
     lines = [f"`{name_of(root, path)}` is blank again. {kept}"]
     lines += [f"`{name_of(root, other)}` is left as it is." for other in worked if other != path]
     return Done(lines, [path])
 
 
-def replace(root: Path, path: Path, content: bytes) -> str:
+def kept_copies(root: Path) -> dict[Path, Path]:
+    """Each notebook in attempts/, the newest first, with the one that it was kept from."""
+    found = {}
+    for path in [*root.glob("*/attempts/*.ipynb"), *root.glob("exercises/*/attempts/*.ipynb")]:
+        folder, named = path.parents[1], _KEPT_NAME.fullmatch(path.name)
+        found[path] = folder / (named[1] if named else f"{folder.name}.ipynb")
+    return dict(sorted(found.items(), key=lambda pair: pair[0].name, reverse=True))
+
+
+def bring_back(root: Path, name: str) -> Done:
+    if not (path := kept_copies(root).get(root / name)):
+        raise CourseError(f"There is no kept copy `{name}`.")
+    kept = replace(path, (root / name).read_bytes())
+    return Done([f"`{name_of(root, path)}` is back as it was. {kept}"], [path])
+
+
+def replace(path: Path, content: bytes) -> str:
     """Write a file. Returns a sentence on where the work that was in it has gone, if it had any."""
     displaces = path.exists() and path.read_bytes() != content and may_hold_work(path)
-    kept = files.keep_attempt(path) if displaces else None
+    is_worth_saying = displaces and shows_work(path)
+    if displaces:
+        files.keep_attempt(path)
     files.write(path, content)
-    return f"What was there is kept as `{name_of(root, kept)}`." if kept else ""
+    return "What was there is kept in `attempts/` beside it." if is_worth_saying else ""
 
 
 def may_hold_work(path: Path) -> bool:
     return path.suffix != ".ipynb" or reading.is_worked_in(path.read_bytes())
+
+
+def shows_work(path: Path) -> bool:
+    """A lesson of the authors' own copy has no stamp. It counts once it is run or opened."""
+    is_lesson = path.parent.name == "lessons" and path.stem[:2].isdigit()
+    if is_lesson and (lesson := read(path)) and not lesson.untouched:
+        return lesson.was_run or _has_been_opened(path)
+    return may_hold_work(path)
+
+
+def _has_been_opened(path: Path) -> bool:
+    """Jupyter makes a checkpoint of each notebook that it opens."""
+    return (path.parent / ".ipynb_checkpoints" / f"{path.stem}-checkpoint.ipynb").exists()
 
 
 def notebooks_in(root: Path) -> list[Path]:
@@ -122,8 +154,17 @@ def exercises_by_unit(root: Path) -> dict[str, dict[Path, Notebook]]:
     lessons = {course.lesson(root, unit) for unit in found}
     for path in notebooks_in(root):
         if path not in lessons and (notebook := read(path)):
-            found.get(notebook.unit or path.parent.name, {})[path] = notebook
+            is_scratch = not (notebook.unit or notebook.checked() or path.stem in found)
+            if not is_scratch:
+                found.get(notebook.unit or path.parent.name, {})[path] = notebook
     return found
+
+
+def where_the_work_is(root: Path, path: Path) -> Path:
+    """What a link to `path` should open: if that has no work, a notebook that took it over."""
+    found = exercises_by_unit(root).get(path.stem, {}) if path.parent.name == path.stem else {}
+    worked = [other for other, notebook in found.items() if notebook.worked_in]
+    return worked[0] if worked and path not in worked else path
 
 
 def read(path: Path) -> Notebook | None:

@@ -1,6 +1,7 @@
 """The start page's live parts, as HTML. static/course.js makes their buttons work."""
 
 import os
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from urllib.parse import quote
 import jinja2
 from IPython.display import display
 
+from .. import course
 from ..checking.messages import with_code
 from . import own_copies
 from .own_copies import HAS_BUTTONS
@@ -19,16 +21,30 @@ def has_buttons() -> bool:
     return HAS_BUTTONS in os.environ
 
 
-def standing(root: Path, here: Path, units: list[UnitProgress]) -> str:
+def standing(root: Path, here: Path, units: list[UnitProgress], when: str = "") -> str:
     """How many exercises pass, what comes next, and which notebooks have been corrected."""
     return render(
         "standing",
         here,
         passed=sum(unit.passed for unit in units),
         total=sum(len(unit.states) for unit in units),
+        when=when,
         step=next_step(units),
+        splits=[unit.split_between for unit in units if unit.split_between],
         behind=[own_copies.name_of(root, path) for path in own_copies.behind(root)],
     )
+
+
+def start_over(root: Path, here: Path) -> str:
+    """The buttons to start a unit over, and to bring back whatever has been displaced."""
+    kept = {
+        own_copies.name_of(root, copy): (
+            f"{datetime.fromtimestamp(copy.stat().st_mtime):%d %b %H:%M:%S}, "
+            f"{path.relative_to(root).parts[0]}: {path.stem}"
+        )
+        for copy, path in own_copies.kept_copies(root).items()
+    }
+    return render("start_over", here, units=course.units(root / "exercises"), kept=kept)
 
 
 def render(panel: str, here: Path, **values: Any) -> str:

@@ -1,5 +1,6 @@
 """Which exercises pass, from the notebooks as last saved, and what to do next."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,7 +28,8 @@ class UnitProgress:
     lesson: Path
     exercises: Path  # the notebook that was last worked in
     states: dict[str, State]  # by exercise
-    problem: str = ""  # why it can't be done here
+    problem: str  # why it can't be done here
+    split_between: list[Path]  # its notebooks, if no one of them holds all that passes
 
     @property
     def passed(self) -> int:
@@ -80,14 +82,18 @@ def _unit_progress(
     worked = {path: notebook for path, notebook in notebooks.items() if notebook.worked_in}
     start_page = own_copies.read(lesson) if unit == START_UNIT else None
     states = dict.fromkeys(blank.checked(), State.NOT_ATTEMPTED)
+    passes = Counter[Path]()
     for name in states if worked or start_page else ():
         suite = Suite.from_json((usual.parent / "checks" / f"{name}.json").read_text("utf-8"))
-        found = [_state(suite, notebook, runner) for notebook in worked.values()]
+        found = {path: _state(suite, notebook, runner) for path, notebook in worked.items()}
+        passes.update(path for path, state in found.items() if state == State.CORRECT)
         if start_page and passed_its_check(start_page, name, suite.fingerprint):
-            found.append(State.CORRECT)
-        states[name] = max(found, key=_WORST_FIRST.index, default=State.NOT_ATTEMPTED)
+            found[lesson] = State.CORRECT
+        states[name] = max(found.values(), key=_WORST_FIRST.index, default=State.NOT_ATTEMPTED)
+    is_split = len(passes) > 1 and max(passes.values()) < list(states.values()).count(State.CORRECT)
     path = next(iter([*worked, *notebooks, usual]))
-    return UnitProgress(unit, lesson, path, states, _problem(usual, blank))
+    split_between = list(passes) if is_split else []
+    return UnitProgress(unit, lesson, path, states, _problem(usual, blank), split_between)
 
 
 def _problem(path: Path, blank: Notebook) -> str:

@@ -1,5 +1,6 @@
 """`progress`, as a table in a notebook or a terminal."""
 
+from datetime import datetime
 from pathlib import Path
 
 from IPython.display import display
@@ -21,9 +22,9 @@ def progress() -> None:
     console = Console(width=100, force_jupyter=False, color_system=None)
     with console.capture() as text:
         _print(console, root, units)
-    html = panels.standing(root, Path.cwd(), units) + panels.render(
-        "table", Path.cwd(), units=units
-    )
+    when = f"when this cell was run on {datetime.now():%d %b at %H:%M}"
+    html = panels.standing(root, Path.cwd(), units, when)
+    html += panels.render("table", Path.cwd(), units=units)
     display({"text/html": html, "text/plain": text.get()}, raw=True)
 
 
@@ -33,8 +34,7 @@ def print_progress() -> None:
 
 
 def _fresh_survey(root: Path) -> list[UnitProgress]:
-    # JupyterLab refreshes each notebook as it is opened, and so never one that is open.
-    if course.enclosing() and not panels.has_buttons():
+    if course.enclosing():
         own_copies.bring_up_to_date(root)
     return survey(root)
 
@@ -49,6 +49,11 @@ def _print(console: Console, root: Path, units: list[UnitProgress]) -> None:
     console.print(rows)
     if step := next_step(units):
         console.print(Text(f"Next: {own_copies.name_of(root, step.notebook)}"), soft_wrap=True)
+    for unit in units:
+        if names := [own_copies.name_of(root, path) for path in unit.split_between]:
+            console.print(Text(f"Answers are split between {' and '.join(names)}."), soft_wrap=True)
     for path in own_copies.behind(root):
-        name = own_copies.name_of(root, path)
-        console.print(Text(f"{name} has a correction: see the start page."), soft_wrap=True)
+        advice = "take it on the start page, or with take_corrections()"
+        console.print(
+            Text(f"{own_copies.name_of(root, path)} has a correction: {advice}."), soft_wrap=True
+        )

@@ -1,4 +1,4 @@
-"""`start_over`, `save_work` and `restore_work`, as a student calls them.
+"""`start_over`, `save_work`, `restore_work` and `take_corrections`, as a student calls them.
 
 A call stays in its cell, and runs again at every Run All, so none of them undoes later work.
 A kernel can't see unsaved edits either: in JupyterLab, they offer the buttons that can.
@@ -80,6 +80,13 @@ def restore_work(archive: str = "") -> None:
     if not path or not path.is_file():
         return say(f"There is no `{archive or ARCHIVE}` here. Put it in `lessons/` first.")
     _report(restore_file(root, path))
+
+
+def take_corrections() -> None:
+    """Bring the course's corrections into the notebooks that you have typed in."""
+    if panels.has_buttons():
+        return say("In JupyterLab, press the button at the top of the start page, if there is one.")
+    _report(own_copies.take_corrections(course.root()))
 
 
 def newest_upload(root: Path) -> Path | None:

@@ -40,9 +40,13 @@ class Contents(ContentsHandler):
             original = course.originals(root).get(place)
             # Without its content, it is an open notebook asking whether it is safe to save.
             is_being_opened = self.get_query_argument("content", "1") == "1"
-            if original and (is_being_opened or not place.exists()):
+            if original and is_being_opened and not await self._is_open_already(path):
                 own_copies.refresh(place, original)
         await ensure_async(super().get(path))
+
+    async def _is_open_already(self, path: str) -> bool:
+        sessions = await self.session_manager.list_sessions()
+        return any(s["path"] == path.strip("/") and s["kernel"]["connections"] for s in sessions)
 
 
 class Buttons(APIHandler):
@@ -53,7 +57,18 @@ class Buttons(APIHandler):
     @web.authenticated
     @authorized
     async def get(self, panel: str) -> None:
-        self.finish({"html": await asyncio.to_thread(_panel, panel, *self._root_and_page())})
+        root, page = self._root_and_page()
+        if panel == "where":
+            self.finish({"path": self._where(root, page)})
+        else:
+            self.finish({"html": await asyncio.to_thread(_panel, panel, root, page)})
+
+    def _where(self, root: Path, page: Path) -> str:
+        """What a link to a notebook should open. Nothing, if it has not been handed out."""
+        path = own_copies.where_the_work_is(root, page)
+        if not path.exists() and (original := course.originals(root).get(path)):
+            own_copies.refresh(path, original)
+        return own_copies.name_of(_on_disk(self, ""), path) if path.exists() else ""
 
     @web.authenticated
     @authorized
@@ -75,7 +90,7 @@ class Buttons(APIHandler):
         top = _on_disk(self, "")
         self.finish(
             {
-                "html": panels.render("done", page.parent, lines=done.lines),
+                "html": panels.render("done", page.parent, **vars(done)),
                 "changed": [own_copies.name_of(top, path) for path in done.changed],
                 "archive": base64.b64encode(archive).decode(),
             }
@@ -88,6 +103,8 @@ class Buttons(APIHandler):
         match action:
             case "start-over":
                 return own_copies.start_over(root, course.choose(root / "exercises", [name])[0])
+            case "bring-back":
+                return own_copies.bring_back(root, name)
             case "correct":
                 return own_copies.take_corrections(root)
             case "upload":
@@ -110,8 +127,10 @@ def _panel(name: str, root: Path, page: Path) -> str:
     match name:
         case "standing":
             return panels.standing(root, page.parent, progress.survey_of_saved_checks(root))
-        case "carry" | "start_over":
-            return panels.render(name, page.parent, units=course.units(root / "exercises"))
+        case "start_over":
+            return panels.start_over(root, page.parent)
+        case "carry":
+            return panels.render(name, page.parent)
     raise web.HTTPError(404)
 
 

@@ -3,6 +3,7 @@
 import { OpenNotebooks } from "./open_notebooks.js";
 
 const PANELS = ["standing", "carry", "start_over"]; // each is a <div class="bayes-NAME"> in the text
+const A_UNIT = /(^|\/)(lessons|exercises\/[^/]+)\/\d\d-[^/]+\.ipynb$/;
 const SETTLING = 300; // milliseconds after the last save, before progress is read again
 
 export async function activate(app, library) {
@@ -19,27 +20,42 @@ export async function activate(app, library) {
     return response.json();
   }
 
+  const contents = new WeakMap(); // of each panel, as last filled
+
   async function fill(panel, name) {
     const page = notebooks.pathOf(panel);
     if (!page) return;
     panel.classList.add("bayes-filled");
-    panel.innerHTML = (await ask(name, { page })).html;
+    const { html } = await ask(name, { page });
+    if (html === contents.get(panel)) return;
+    const status = panel.querySelector("[role=status]");
+    contents.set(panel, html);
+    panel.innerHTML = html;
+    if (status) panel.querySelector(".bayes-box").append(status);
   }
 
-  function fillNewPanels() {
+  function fillPanels(which = "") {
     for (const name of PANELS) {
-      for (const panel of document.querySelectorAll(`.bayes-${name}:not(.bayes-filled)`)) {
-        fill(panel, name);
-      }
+      for (const panel of document.querySelectorAll(`.bayes-${name}${which}`)) fill(panel, name);
     }
   }
 
+  function fillNewPanels() {
+    // A start page from version 1.0 has no panels, and needs this one to be offered the new page.
+    for (const title of document.querySelectorAll(".jp-MarkdownOutput h1:not(.bayes-seen)")) {
+      title.classList.add("bayes-seen");
+      const isStart = notebooks.pathOf(title)?.endsWith("lessons/00-start-here.ipynb");
+      if (isStart && !title.parentElement.querySelector(".bayes-standing")) {
+        title.after(Object.assign(document.createElement("div"), { className: "bayes-standing" }));
+      }
+    }
+    fillPanels(":not(.bayes-filled)");
+  }
+
   let timer;
-  function refreshStanding() {
+  function refreshPanels() {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      for (const panel of document.querySelectorAll(".bayes-standing")) fill(panel, "standing");
-    }, SETTLING);
+    timer = setTimeout(fillPanels, SETTLING);
   }
 
   /** Ask whatever a button needs to know. Returns nothing if the learner backs out. */
@@ -48,9 +64,9 @@ export async function activate(app, library) {
       const file = await chooseFile();
       return file && { name: file.name, body: file };
     }
+    const menu = button.parentElement.querySelector("select");
+    if (menu && !menu.value) return void tell(button, `${menu.options[0].text} first.`);
     if (button.dataset.bayes === "start-over") {
-      const menu = button.closest(".bayes-box").querySelector("select");
-      if (!menu.value) return void tell(button, "Choose a unit first.");
       const answer = await showDialog({
         title: `Start ${menu.value} over?`,
         body: "Its exercises will be blank again. A copy of your attempt is kept.",
@@ -58,7 +74,7 @@ export async function activate(app, library) {
       });
       return answer.button.accept && { name: menu.value };
     }
-    return { name: button.dataset.file ?? "" };
+    return { name: menu?.value ?? button.dataset.file ?? "" };
   }
 
   async function press(button) {
@@ -74,37 +90,59 @@ export async function activate(app, library) {
       if (done.archive) download(done.archive);
       await notebooks.reload(done.changed);
       status.innerHTML = done.html;
-      // This page may itself have been reloaded, and the list of corrections is about to be.
-      if (!status.isConnected || button.dataset.bayes === "correct") {
+      if (!status.isConnected) {
+        // This page was itself reloaded.
         const { Widget } = await library("@lumino/widgets");
         showDialog({ body: new Widget({ node: status }), buttons: [Dialog.okButton()] });
       }
     } catch (error) {
-      status.textContent = `That did not finish (${error.message}). No work was lost.`;
+      status.textContent =
+        `That did not finish (${error.message}). Keep this page open, ` +
+        "make sure that JupyterLab is still running, and try again.";
     } finally {
       button.disabled = false;
-      refreshStanding();
+      refreshPanels();
     }
   }
 
-  document.addEventListener("click", (event) => {
-    const button = event.target.closest?.("button[data-bayes]");
-    const link = event.target.closest?.(".bayes-filled a");
-    if (button) press(button);
-    if (link) {
-      event.preventDefault();
-      const target = decodeURIComponent(link.getAttribute("href"));
-      const path = PathExt.join(PathExt.dirname(notebooks.pathOf(link)), target);
-      app.commands.execute("docmanager:open", { path });
-    }
-  });
+  /** A link to a unit opens the notebook that has the work, even if that has been renamed. */
+  async function follow(target) {
+    // Outside a course's folder there is no answer, and the link is an ordinary one.
+    const { path } = await ask("where", { page: target }).catch(() => ({ path: target }));
+    if (path) return app.commands.execute("docmanager:open", { path });
+    showDialog({ title: "That unit has not been handed out yet.", buttons: [Dialog.okButton()] });
+  }
 
+  /** The path that a link in a notebook leads to, if it is one of ours. */
+  function targetOf(link) {
+    const page = notebooks.pathOf(link);
+    const href = link.getAttribute("href") ?? "";
+    const files = `${settings.baseUrl}files/`; // JupyterLab rewrites the links that it draws
+    if (page && link.closest(".bayes-filled")) {
+      return PathExt.join(PathExt.dirname(page), decodeURIComponent(href));
+    }
+    const path = href.startsWith(files) && decodeURIComponent(href.slice(files.length).split("?")[0]);
+    return path && !href.includes("#") && A_UNIT.test(path) && path;
+  }
+
+  function onClick(event) {
+    const button = event.target.closest?.("button[data-bayes]");
+    const link = event.target.closest?.("a");
+    const target = link && targetOf(link);
+    if (button) press(button);
+    if (!target) return;
+    event.preventDefault();
+    event.stopPropagation();
+    follow(target);
+  }
+
+  document.addEventListener("click", onClick, { capture: true });
   const href = new URL("course.css", import.meta.url);
   document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
   new MutationObserver(fillNewPanels).observe(document.body, { childList: true, subtree: true });
-  app.serviceManager.contents.fileChanged.connect(refreshStanding);
-  app.shell.currentChanged?.connect(refreshStanding);
-  window.addEventListener("focus", refreshStanding);
+  app.serviceManager.contents.fileChanged.connect(refreshPanels);
+  app.shell.currentChanged?.connect(refreshPanels);
+  window.addEventListener("focus", refreshPanels);
   fillNewPanels();
 }
 
