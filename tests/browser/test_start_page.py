@@ -218,5 +218,6 @@ def test_the_buttons_need_the_token_and_stay_inside_the_course(root, page, serve
         (f"restore-file?{query}=../outside.zip&token=t", 404),
         (f"start-over?page=../{root.name}x/a.ipynb&name=01&token=t", 404),
     ):
-        assert page.request.post(f"{address}/bayes-course/{path}").status == code
+        headers = {"Cookie": "_xsrf=a", "X-XSRFToken": "a"}  # only the token is missing
+        assert page.request.post(f"{address}/bayes-course/{path}", headers=headers).status == code
     assert b"by Ada" in (root / MINE).read_bytes()

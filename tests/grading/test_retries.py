@@ -300,6 +300,17 @@ CASES = {
         FULL,
         "",
     ),
+    "said-not-yet-and-needs-a-setting": (
+        said_not_yet(
+            rate(
+                f"import os\n{RATE}    if 'READY' in os.environ:\n"
+                "        return sum(rates.values()) / len(rates)",
+                ["import os\ngetattr(os, 'environ')['READY'] = '1'"],
+            )
+        ),
+        WITHOUT_RATE,
+        "",
+    ),
     "said-not-yet-of-all-that-call-it": (
         said_not_yet(reusing(bayes_given=WRONG_BAYES), names=CALL_BAYES),
         WITHOUT_BAYES,
@@ -419,6 +430,11 @@ def test_feedback_says_whose_mistake_it_is(graded):
     assert "has a mistake of its own" in feedback(graded[0], "two-mistakes")
     marks = {line.mark.question: line.mark for line in graded[2]["two-mistakes"].lines}
     assert marks["best_group"].mistake == "the probability for the group"
+
+
+def test_feedback_is_not_taken_from_a_slice_that_behaved_otherwise(graded):
+    page = feedback(graded[0], "said-not-yet-and-needs-a-setting")
+    assert "unweighted average" in page and "nothing returned" not in page
 
 
 def test_answers_that_failed_their_checks_need_no_second_worker(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import zipfile
 
+import nbformat.sign
 import pytest
 from nbgitpuller import GitPuller
 
@@ -146,6 +147,23 @@ def test_a_notebook_that_may_be_open_is_not_rewritten_but_offered(weeks, tmp_pat
     assert f"{RUN_ONLY} has a correction" in run(folder, "progress").stdout
     run(folder, "lab", "--version")
     assert (folder / RUN_ONLY).read_bytes() == before
+
+
+@pytest.mark.parametrize("was_trusted", [True, False])
+def test_a_correction_neither_grants_nor_removes_trust(weeks, tmp_path, monkeypatch, was_trusted):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
+    by_zip(weeks, "1", folder := tmp_path / "mine")
+    own_copies.bring_up_to_date(folder)
+    change(folder / RUN_ONLY, run_it)
+    notary = nbformat.sign.NotebookNotary()
+    nbformat.write(saved := nbformat.read(folder / RUN_ONLY, 4), folder / RUN_ONLY)
+    if was_trusted:
+        notary.sign(saved)
+    by_zip(weeks, "2", folder)
+    own_copies.bring_up_to_date(folder)
+    corrected = nbformat.read(folder / RUN_ONLY, 4)
+    assert CORRECTION in corrected.cells[0].source
+    assert notary.check_signature(corrected) == was_trusted
 
 
 def as_version_1(root, folder):

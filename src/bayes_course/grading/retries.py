@@ -18,7 +18,7 @@ from ..checking.cases import Outcome
 from ..notebooks.slicing import Code, Slice
 from ..notebooks.statements import ANY_NAME
 from ..sandbox.limits import Fault
-from ..sandbox.runner import CellHistory, Runner
+from ..sandbox.runner import Answer, CellHistory, Runner
 from .answer_key import AnswerKey
 from .cells_to_run import Scripts
 from .trials import Trial, Trials
@@ -54,16 +54,18 @@ class Chances:
     ) -> None:
         self._key, self._scripts, self._exercises, self._files = key, scripts, exercises, files
         self._related = {name: scripts.code.related(name) for name in exercises}
-        self._own, self._helped = Trials(key.private), Trials(key.private)
+        self._own, self._helped = Trials(key.private, self._is_as_when_alone), Trials(key.private)
         self._sliced_public = {name: Trials(key.public) for name in exercises}
         self._replayed_public = Trials(key.public)
         self._history = CellHistory()
+        self._run_early: list[str] = []  # on the public cases, before the whole notebook
         self._solutions_sent: set[str] = set()  # to the worker that is running
 
     def give(self, expected_to_fail: Collection[str]) -> NotebookEvidence:
         """What is expected changes only the order of the work."""
         with self._key.sandbox.runner(self._files, self._history) as runner:
-            self._run_in_public(runner, self._safe_to_run_early(expected_to_fail))
+            self._run_early = self._safe_to_run_early(expected_to_fail)
+            self._run_in_public(runner, self._run_early)
             failed_cells = self._run_whole(runner)
             for name in self._exercises:
                 if self._only_lacks_its_helpers(name):
@@ -145,12 +147,17 @@ class Chances:
             for script in scripts[1:] if public.response.fault else scripts:
                 self._own.run(runner, script, [name])
 
+    def _is_as_when_alone(self, answer: Answer) -> bool:
+        """Asked in the whole notebook, of an answer that has met the public cases by itself."""
+        name = answer.exercise
+        return name in self._run_early and self._sliced_public[name].is_repeated_by(answer)
+
     def _scratch_is_not_to_blame(self, name: str) -> bool:
-        """Whether an answer that reads no variable goes wrong in just the same ways by itself."""
-        alone = self._sliced_public[name].best.get(name)
-        if not alone or not self._related[name].is_self_contained:
+        """Whether an answer goes wrong in just the same ways by itself as in the notebook."""
+        best = self._own.best[name]
+        if not best.is_as_when_alone or best.is_blank or best.lacks_a_name:
             return False
-        return alone.fails_as(self._own.best[name])
+        return best.verdict.failed == self._sliced_public[name].best[name].verdict.failed
 
     def _faulty_helpers(self, name: str) -> list[str]:
         """The other exercises that an answer may call, and of which some version is wrong."""

@@ -19,6 +19,7 @@ class Trial:
     is_at_check: bool
     response: Response
     verdict: Verdict
+    is_as_when_alone: bool = False  # it repeated a wrong result of its slice's
 
     @property
     def is_right(self) -> bool:
@@ -33,13 +34,6 @@ class Trial:
     def lacks_a_name(self) -> bool:
         return any(outcome.error == "NameError" for outcome in self.response.outcomes)
 
-    def fails_as(self, other: "Trial") -> bool:
-        """Whether both fail the same groups, with the same kinds of error, on whatever cases."""
-        if self.response.fault or other.response.fault or self.is_blank or self.lacks_a_name:
-            return False
-        errors = [{outcome.error for outcome in trial.response.outcomes} for trial in (self, other)]
-        return self.verdict.failed == other.verdict.failed and errors[0] == errors[1]
-
     @property
     def merit(self) -> tuple[float, ...]:
         """Points decide. Among equals, the one that says most about the student's work."""
@@ -52,8 +46,12 @@ class Trial:
 class Trials:
     """The trials of one notebook on one set of suites: the private ones, or the public."""
 
-    def __init__(self, suites: dict[str, Suite]) -> None:
-        self._suites = suites
+    def __init__(
+        self,
+        suites: dict[str, Suite],
+        is_as_when_alone: Callable[[Answer], bool] = lambda answer: False,
+    ) -> None:
+        self._suites, self._is_as_when_alone = suites, is_as_when_alone
         self.first: dict[str, Trial] = {}
         self.best: dict[str, Trial] = {}
         self.faults: dict[str, list[Fault]] = defaultdict(list)
@@ -89,6 +87,13 @@ class Trials:
     def has_faulted(self, exercise: str) -> bool:
         return bool(self.faults[exercise])
 
+    def is_repeated_by(self, answer: Answer) -> bool:
+        """Whether an answer does just what the best trial did, on the first case that it failed."""
+        best, suite = self.best.get(answer.exercise), self._suites[answer.exercise]
+        if not best or not (numbers := list(best.verdict.wrong[:1])):
+            return False
+        return _repeats(answer.call(suite.questions(numbers)), best.response, numbers, suite)
+
     def _try(self, answer: Answer, script: Script) -> None:
         exercise, suite = answer.exercise, self._suites[answer.exercise]
         best, response = self.best.get(exercise), None
@@ -105,7 +110,8 @@ class Trials:
             verdict = Verdict(State.NOT_YET, 0, tuple(suite.groups))
         else:
             verdict = judge(suite, response.outcomes)
-        self._keep(exercise, Trial(script, answer.is_at_check, response, verdict))
+        is_alike = bool(verdict.wrong) and self._is_as_when_alone(answer)
+        self._keep(exercise, Trial(script, answer.is_at_check, response, verdict, is_alike))
 
     def _keep(self, exercise: str, trial: Trial) -> None:
         self.first.setdefault(exercise, trial)

@@ -74,9 +74,9 @@ def take_corrections(root: Path) -> Done:
 def _corrected(path: Path, original: Path) -> bytes:
     import nbformat.sign  # which is slow to import, and seldom needed
 
-    before = nbformat.reads(json.dumps(_as_json(path)), nbformat.NO_CONVERT)
-    merged = corrections.corrected(before, _as_json(original))
-    after = nbformat.reads(json.dumps(merged), nbformat.NO_CONVERT)
+    newest = _as_json(original)
+    before = nbformat.from_dict(_as_json(path) | {"nbformat": newest["nbformat"]})
+    after = nbformat.from_dict(corrections.corrected(before, newest))
     # Jupyter shows saved quizzes only in a notebook that it has signed.
     notary = nbformat.sign.NotebookNotary()
     if notary.check_signature(before):
