@@ -142,7 +142,7 @@ def test_a_scratch_notebook_is_not_taken_for_the_exercises(root):
 
 
 def test_the_archive_holds_nothing_of_the_courses(root):
-    hand_in(root, {MINE: notebook()})
+    hand_in(root, {MINE: notebook(), "env/pyvenv.cfg": b"", "week 2.zip": b""})
     assert zipfile.ZipFile(io.BytesIO(work_archive.pack(root))).namelist() == [MINE]
 
 
@@ -183,6 +183,7 @@ def test_an_archive_is_read_however_it_was_packed(root, name):
         (zipped({"a.ipynb": notebook(), MINE: as_bytes(notebook())[:99]}), "cut short"),
         (zipped({MINE: blank()}), "holds no work"),
         (zipped({f"exercises/{UNIT}/checks/blank.json": b"", "run.py": b""}), "holds no work"),
+        (zipped({"edition/src/bayes_course/course.py": b""}), "the course itself"),
         (zipped({"exercises/../../out.ipynb": notebook()}), "holds no work"),
         (zipped({f"exercises/{UNIT}/{n}": b"" for n in range(5001)}), "more than 5,000 files"),
     ],

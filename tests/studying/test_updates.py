@@ -211,7 +211,7 @@ def test_the_zip_replaces_only_a_release_and_holds_no_work(root, tmp_path):
     assert release.write_zip(edition) is None
     assert (tmp_path / "week1.zip").read_bytes() == submissions
     (tmp_path / "week1.zip").unlink()
-    hand_in(edition, {MINE: b"solved", ".venv/big": b"", "lessons/attempts/a.ipynb": b""})
+    hand_in(edition, {MINE: b"solved", ".venv/big": b"", "lessons/answers.ipynb": b""})
     names = zipfile.ZipFile(release.write_zip(edition)).namelist()
     assert "run.py" in names and not [name for name in names if "ipynb" in name or "venv" in name]
 

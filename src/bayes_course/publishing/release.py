@@ -30,7 +30,6 @@ _IGNORED_IN_A_RELEASE = b"""# Each student's own, which are made from the origin
 /lessons/*.ipynb
 /exercises/*/*.ipynb
 """
-_NOT_ZIPPED = {*_CACHES, ".git", ".venv", "attempts", "my-work.zip"}
 
 Contents = dict[str, bytes]  # of files, by relative path
 
@@ -86,17 +85,15 @@ def copy(root: Path, folder: Path) -> list[Path]:
 
 
 def write_zip(folder: Path) -> Path | None:
-    """Zip a release, less what trying it out leaves there. None if another file has the name."""
+    """Zip a release, and nothing else that is in its folder. None if another file has the name."""
     target = folder.with_name(f"{folder.name}.zip")
     if target.exists() and not (zipfile.is_zipfile(target) and _is_a_release(target)):
         return None
-    students_own, packed = course.originals(folder), io.BytesIO()
-    tops = [path for path in folder.iterdir() if path.name not in _NOT_ZIPPED]
+    listed = [folder / name for name in [MANIFEST, *_manifest(folder)] if ".ipynb" not in name]
+    packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(path for top in tops for path in [top, *top.rglob("*")]):
-            name = path.relative_to(folder)
-            if path.is_file() and path not in students_own and _NOT_ZIPPED.isdisjoint(name.parts):
-                archive.write(path, name)
+        for path in filter(Path.is_file, [*listed, *sorted(folder.glob("exercises/*/checks/*"))]):
+            archive.write(path, path.relative_to(folder))
     files.write(target, packed.getvalue())
     return target
 

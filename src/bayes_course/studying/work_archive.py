@@ -29,6 +29,7 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Runtim
 def pack(root: Path) -> bytes:
     """Every notebook that holds work, and every file that the learner has added."""
     tops = [top for top in root.iterdir() if _may_be_theirs((top.name,))]
+    tops = [top for top in tops if not (top / "pyvenv.cfg").exists()]  # an environment of their own
     paths = [path for top in tops for path in [top, *top.rglob("*")] if path.is_file()]
     paths = [path for path in paths if _may_be_theirs(path.relative_to(root).parts)]
     if not (worked := sorted(path for path in paths if _is_worth_packing(root, path))):
@@ -44,7 +45,8 @@ def pack(root: Path) -> bytes:
 def _is_worth_packing(root: Path, path: Path) -> bool:
     if path.parent == root / "data":  # whose README credits each of the course's own files
         credits = path.with_name("README.md")
-        return path != credits and path.name.encode() not in credits.read_bytes()
+        ours = credits.read_bytes() if credits.exists() else b""
+        return path != credits and path.name.encode() not in ours
     return own_copies.shows_work(path)
 
 
@@ -99,7 +101,7 @@ def _files_in(root: Path, name: str, content: bytes) -> dict[Path, bytes]:
         return {own_copies.where_the_work_is(root, usual): content}
     else:
         members = {f"lessons/{_COPY_NUMBER.sub('', name)}": content}
-    if any(member.endswith("pyproject.toml") for member in members):
+    if any(member.endswith("bayes_course/course.py") for member in members):
         raise CourseError(f"`{name}` is the course itself, and not your work. Unzip it instead.")
     places = {_place_of(root, member, data): data for member, data in members.items()}
     return {path: data for path, data in places.items() if path}
@@ -120,7 +122,10 @@ def _members(name: str, content: bytes) -> dict[str, bytes]:
 
 def _require_within_limits(count: int, size: int) -> None:
     if count > MOST_FILES or size > MOST_BYTES:
-        raise CourseError(f"That is more than {MOST_FILES:,} files or {MOST_BYTES // MB} MB.")
+        raise CourseError(
+            f"That is more than {MOST_FILES:,} files or {MOST_BYTES // MB} MB. Move any large "
+            "folder of your own out of the course's, and download your work again."
+        )
 
 
 def _place_of(root: Path, member: str, content: bytes) -> Path | None:
