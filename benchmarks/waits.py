@@ -18,13 +18,16 @@ from bayes_course import course
 from bayes_course.publishing import release
 from bayes_course.publishing.units import Unit
 from bayes_course.simulation.students import Simulator
+from bayes_course.studying import panels, progress
 
 # Moves every control of every widget through up to five settings; prints the slowest median.
 WIDGETS = """
 import json, resource, statistics, time
+from ipywidgets import VBox
 from ipywidgets.widgets.widget import _instances
 
-def redraws(control):
+def redraws(row):
+    control = getattr(row, "children", [row])[0]
     if hasattr(control, "options"):
         values = list(control._options_values)
         values = values[:: max(1, len(values) // 4)]
@@ -38,7 +41,7 @@ def redraws(control):
             control.value = value
             yield time.perf_counter() - start
 
-boxes = [widget for widget in list(_instances.values()) if hasattr(widget, "children")]
+boxes = [widget for widget in list(_instances.values()) if isinstance(widget, VBox)]
 slowest = [max(statistics.median(redraws(c)) for c in box.children[:-1]) for box in boxes]
 peak = [line for line in open("/proc/self/status") if line.startswith("VmHWM")][0].split()[1]
 print(json.dumps([int(peak) / 1024, slowest]))
@@ -72,6 +75,10 @@ def notebooks(root: Path) -> None:
             if cell.source.startswith("check(")
         ]
         print(f"{row}; slowest {max(checks)[1]} {max(checks)[0]:.2f} s", flush=True)
+        nbformat.write(nb, course.notebook(root / "exercises", unit))
+    start = time.perf_counter()
+    panels.standing(root, root / "lessons", progress.survey_of_saved_checks(root))
+    print(f"the start page's progress, all done and checked: {time.perf_counter() - start:.2f} s")
 
 
 def commands(root: Path) -> None:
