@@ -1,5 +1,6 @@
 """What `bayes-course grade` does, and what it tells the instructor."""
 
+import os
 from collections import Counter
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from ..classroom.totals import Status, Total
 from ..course import CourseError
 from ..grading.unit_sandbox import sandbox_for
 from ..lms.detecting import read_sheet
+from ..sandbox.launching import NO_COMPILING
 from . import grading_run
 from .printing import say, say_list
 
@@ -32,6 +34,7 @@ def grade(
 
     The other arguments are the command's options. Returns the whole class's totals.
     """
+    os.environ.update(NO_COMPILING)  # for drawing the cases, which runs the solutions here
     stated = classroom.plan.chosen(assignment, units)
     if path and not path.exists():
         raise CourseError(f"There is no file or folder {path}.")

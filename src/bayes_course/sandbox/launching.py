@@ -26,6 +26,8 @@ from .supervisor import Connection
 from .workplace import NOTEBOOK_FOLDER, Workplace
 
 PRIVATE_FOLDERS = ("solutions", "classroom", "demo", "exercises", ".git", "build", "dist")
+# Importing pomegranate would otherwise spend seconds compiling code that no unit calls.
+NO_COMPILING = {"NUMBA_DISABLE_JIT": "1"}
 
 
 @dataclass(frozen=True)
@@ -177,6 +179,7 @@ def environment() -> dict[str, str]:
         "JOBLIB_MULTIPROCESSING": "0",
         "MPLBACKEND": "Agg",
         "MPLCONFIGDIR": matplotlib.get_cachedir(),  # or it would list the fonts afresh
+        **NO_COMPILING,
         "PYTHONHASHSEED": "0",  # sets have the same order every time
         "PYTHONUSERBASE": site.getuserbase(),
         "PYTHONUTF8": "1",
