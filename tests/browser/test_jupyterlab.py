@@ -61,6 +61,7 @@ def test_a_student_learns_errs_and_passes(root, page, serve):
 
     scroll_to(page, shown(page).get_by_role("link", name="the exercises")).click()
     opened(page, "exercises")
+    expect(page.locator(".lm-TabBar-tab[title*='exercises/']")).to_be_visible()  # it has loaded
     tabs = page.locator("#jp-main-dock-panel .lm-TabBar-tabLabel", has_text=UNIT)
     kinds = tabs.evaluate_all("tabs => tabs.map(t => getComputedStyle(t, '::before').content)")
     assert kinds == ['"Lesson "', '"Exercises "']
