@@ -126,6 +126,7 @@ def test_an_answer_written_before_restoring_stays(root):
     hand_in(root, {MINE: here})
     assert work_archive.unpack(root, "my-work.zip", upload).changed == [root / MINE]
     assert progress.survey(root)[0].status == "all done"
+    (root / MINE).write_bytes((root / MINE).read_bytes().replace(b'"Python 3"', b'"As saved"'))
     assert work_archive.unpack(root, "my-work.zip", upload).changed == []
 
 

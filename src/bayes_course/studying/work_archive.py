@@ -71,7 +71,7 @@ def unpack(root: Path, name: str, content: bytes, over_work: bool = True) -> Don
             if is_protected and own_copies.may_hold_work(path):
                 continue
         combined = _with_the_work_here(path, data)
-        if path.is_file() and path.read_bytes() == combined:
+        if path.is_file() and _is_the_same(path, combined):
             continue
         kept = own_copies.replace(path, combined)
         changed.append(path)
@@ -80,6 +80,14 @@ def unpack(root: Path, name: str, content: bytes, over_work: bool = True) -> Don
             lines.append(f"Restored `{name_of(root, path)}`{also}. {kept}")
     nothing = f"The work in `{name}` is here already, so nothing was changed."
     return Done(lines or [nothing], changed)
+
+
+def _is_the_same(path: Path, content: bytes) -> bool:
+    """Only a notebook's cells count, since Jupyter changes the rest by merely opening it."""
+    is_notebook = path.suffix == ".ipynb" and path.parent.name != "attempts"
+    if is_notebook and (here := own_copies.read(path)):
+        return here.cells == reading.read(content).cells
+    return path.read_bytes() == content
 
 
 def _with_the_work_here(path: Path, content: bytes) -> bytes:
