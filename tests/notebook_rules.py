@@ -19,10 +19,14 @@ assert not doctest.testmod(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHIT
 def execute(path, doctests=True):
     nb = nbformat.read(path, as_version=4)
     nb.cells.append(nbformat.v4.new_code_cell(DOCTESTS * doctests))
-    client = NotebookClient(nb, timeout=300, resources={"metadata": {"path": path.parent}})
-    client.execute(stderr=subprocess.DEVNULL)
+    run(nb, path.parent)
     nb.cells.pop()
     return nb
+
+
+def run(nb, folder):
+    client = NotebookClient(nb, timeout=300, resources={"metadata": {"path": folder}})
+    client.execute(stderr=subprocess.DEVNULL)
 
 
 def faults(nb):

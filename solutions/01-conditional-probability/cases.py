@@ -122,6 +122,21 @@ def _(rng):
         return dict(data=data, event=some_row(rng, data, 2), given=given)
 
 
+@bayes_given.working
+def _(data, event, given):
+    known = matches(data, given).sum()
+    both = (matches(data, given) & matches(data, event)).sum()
+    if given:
+        yield f"The rows that match {words(given)}: {known} of the {len(data)}."
+    else:
+        yield f"Nothing is given, so all {known} rows count."
+    if not known:
+        yield "That makes 0 out of 0, which has no value: NaN."
+        return
+    yield f"Of those, the rows that also match {words(event)}: {both}."
+    yield f"So {asked(dict(event=event, given=given))} = {both}/{known} = {both / known:.4g}."
+
+
 @bayes_given.mistake(
     "transposed conditional",
     lambda case: (

@@ -114,11 +114,11 @@ draw_chances = Exercise(
 
 @draw_chances.observe
 def _(result, case):
-    from bayes_course.checking.plots import rectangles
+    from bayes_course.checking.plots import lone_axes_of, rectangles
 
     # Shares of what is painted, in order of size, so that gaps and order make no difference.
     columns = {}
-    for x, y, width, height in rectangles(result):
+    for x, y, width, height in rectangles(lone_axes_of(result)):
         if width * height > 1e-9:
             columns.setdefault((round(width, 9), round(x, 6)), {})[round(y, 6)] = height
     painted = sum(width for width, _ in columns)

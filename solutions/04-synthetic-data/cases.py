@@ -426,10 +426,10 @@ age_band_mosaic = Exercise(
 @age_band_mosaic.observe
 def _(result, case):
     """Each column's width and its tiles' heights, as shares, whatever the gaps and the order."""
-    from bayes_course.checking.plots import rectangles
+    from bayes_course.checking.plots import lone_axes_of, rectangles
 
     columns = {}
-    for x, y, width, height in rectangles(result):
+    for x, y, width, height in rectangles(lone_axes_of(result)):
         if width > 1e-9 and height > 1e-9:
             columns.setdefault((round(x, 6), round(width, 6)), {})[round(y, 6)] = height
     across = sum(width for _, width in columns)

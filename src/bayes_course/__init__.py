@@ -15,6 +15,7 @@ _HOMES = {
     "restore_work": "studying.saved_work",
     "take_corrections": "studying.saved_work",
     "need_pytorch": "studying.pytorch",
+    "your_turn": "studying.your_turn",
     "quiz": "teaching.quizzes",
     "show": "teaching.look",
     "COLOURS": "teaching.look",

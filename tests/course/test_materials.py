@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import tomllib
 from urllib.parse import unquote
 
 import pytest
@@ -11,6 +10,8 @@ import pytest
 from bayes_course import course
 from bayes_course.notebooks import reading
 from bayes_course.publishing import steps
+from bayes_course.studying.your_turn import TABLE
+from bayes_course.teaching.quizzes import entries
 
 from helpers import ROOT, UNITS, simulator
 
@@ -23,7 +24,7 @@ def lesson(unit):
 
 
 def quizzes(unit):
-    return tomllib.loads((ROOT / "lessons/quizzes" / f"{unit[:2]}.toml").read_text("utf-8"))
+    return {key: entry for key, entry in entries(unit[:2]).items() if key != TABLE}
 
 
 @pytest.mark.parametrize("name", UNITS)

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any, TypeVar
@@ -50,6 +50,7 @@ class Exercise:
     groups: list[Group] = field(default_factory=list, init=False)
     mistakes: list[KnownMistake] = field(default_factory=list, init=False)
     observer: str = field(default="", init=False)
+    steps: Callable[..., Iterable[Any]] | None = field(default=None, init=False)
 
     @property
     def points(self) -> float:
@@ -77,6 +78,11 @@ class Exercise:
             return function
 
         return add
+
+    def working(self, function: F) -> F:
+        """Show how a case's answer is reached. It takes the case, and yields sentences or tables."""
+        self.steps = function
+        return function
 
     def observe(self, function: F) -> F:
         """Compare `function(result, case)` instead of the result: for plots and models.

@@ -2,7 +2,7 @@
 
 import json
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,7 @@ class Case:
     group: str
     inputs: dict[str, Any]  # packed, by name
     expected: Any
+    working: list[str] = field(default_factory=list)  # sentences, and tables as text
 
 
 @dataclass(frozen=True)

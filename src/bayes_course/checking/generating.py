@@ -6,10 +6,11 @@ import json
 import pickle
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..course import CourseError
 from .authoring import Exercise, Group, KnownMistake
@@ -18,7 +19,7 @@ from .cases import Case, Mistake, Outcome, Questions, Suite
 from .diagnosis.diagnosing import diagnose
 from .judging import judge
 from .states import State
-from .values import pack
+from .values import pack, unpack
 
 PUBLIC_SEED = 0
 ATTEMPTS = 40  # at a whole suite
@@ -42,7 +43,7 @@ class CaseMaker:
         for attempt in range(ATTEMPTS):
             suite = self._suite(self._draw(PUBLIC_SEED, attempt, set()))
             if not (weakness := self._weakness(suite)):
-                return suite
+                return replace(suite, cases=[self._with_working(case) for case in suite.cases])
         raise CourseError(f"{self.unit}, {self.exercise.name}: {weakness}")
 
     def private_suite(self, seed: int, public: Suite) -> Suite:
@@ -114,6 +115,16 @@ class CaseMaker:
             [_recorded(known, questions) for known in exercise.mistakes],
         )
 
+    def _with_working(self, case: Case) -> Case:
+        if not self.exercise.steps:
+            return case
+        inputs = {name: unpack(item) for name, item in case.inputs.items()}
+        try:
+            return replace(case, working=[_as_text(step) for step in self.exercise.steps(**inputs)])
+        except Exception as error:
+            where = f"{self.unit}, {self.exercise.name}: on a case with {case.group}"
+            raise CourseError(f"{where}, the working raised {error!r}.") from error
+
     def _weakness(self, suite: Suite) -> str:
         """Why a suite fails the proof; empty if it passes."""
         if judge(suite, call_all(self.solution, suite.questions())).state != State.CORRECT:
@@ -145,3 +156,9 @@ def _recorded(known: KnownMistake, questions: Questions) -> Mistake:
         for outcome in call_all(known.function, questions)
     ]
     return Mistake(known.name, known.section, outcomes, advice)
+
+
+def _as_text(step: str | pd.DataFrame) -> str:
+    if isinstance(step, pd.DataFrame):
+        return step.to_string(float_format="{:.4g}".format)
+    return step

@@ -30,6 +30,8 @@ class Message:
     paragraphs: list[str] = field(default_factory=list)
     example: list[tuple[str, str]] = field(default_factory=list)  # label, text
     closing: str = ""
+    working: list[str] = field(default_factory=list)  # how the example's answer is reached
+    folded: list[tuple[str, str]] = field(default_factory=list)  # label, text shown on a click
 
     def __str__(self) -> str:
         lines = [self.headline]
@@ -38,6 +40,8 @@ class Message:
         for label, text in self.example:
             gap = "\n" + textwrap.indent(text, "    ") if "\n" in text else f" {text}"
             lines.append(f"{label}:{gap}")
+        if self.working:
+            lines += ["Working:", textwrap.indent("\n".join(self.working), "    ")]
         return "\n".join([*lines, self.closing]).strip()
 
     def html(self) -> str:
@@ -76,7 +80,7 @@ def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], cause: str 
     case, outcome = suite.cases[diagnosis.example], outcomes[diagnosis.example]
     paragraphs = [_blame(cause) if cause else diagnosis.advice]
     if not outcome.error:
-        paragraphs.append(_cut(difference(outcome.value, case.expected, suite.close) or ""))
+        paragraphs.append(cut(difference(outcome.value, case.expected, suite.close) or ""))
     passed = [group for group in suite.groups if group not in verdict.failed]
     closing = f"Already right: {'; '.join(passed)}. " if passed else ""
     return Message(
@@ -86,6 +90,7 @@ def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], cause: str 
         [paragraph for paragraph in paragraphs if paragraph],
         _example(suite, case, outcome),
         f"{closing}See “{diagnosis.section}” in the lesson, or run `hint({name})`.",
+        case.working,
     )
 
 
@@ -96,10 +101,10 @@ def _example(suite: Suite, case: Case, outcome: Outcome) -> list[tuple[str, str]
         rows.append(("Error", f"{outcome.error}: {outcome.message}"))
     else:
         label = "Your result gives" if suite.observer else "You returned"
-        rows.append((label, _cut(written(outcome.value))))
+        rows.append((label, cut(written(outcome.value))))
     if outcome.line:
         rows.append(("In your line", outcome.line))
-    rows.append(("Expected", _cut(written(case.expected))))
+    rows.append(("Expected", cut(written(case.expected))))
     if outcome.changed:
         rows.append(("You changed", outcome.changed))
     if outcome.printed:
@@ -118,10 +123,10 @@ def _blame(cause: str) -> str:
 def _shown(packed: str) -> str:
     value = unpack(json.loads(packed))
     if isinstance(value, pd.DataFrame | pd.Series):
-        return _cut(value.to_string(max_rows=14))
+        return cut(value.to_string(max_rows=14))
     with np.printoptions(precision=6, suppress=True, threshold=60):
-        return _cut(repr(value))
+        return cut(repr(value))
 
 
-def _cut(text: str) -> str:
+def cut(text: str) -> str:
     return text if len(text) <= SHOWN else text[:SHOWN] + " …"

@@ -17,6 +17,16 @@ def axes_of(result: Any) -> Axes:
     raise TypeError(f"Return the figure or its axes, not a {type(result).__name__}.")
 
 
+def lone_axes_of(result: Any) -> Axes:
+    """As `axes_of`, for a result that the next cell passes to `show`, which takes no tuple."""
+    if isinstance(result, tuple | list):
+        raise TypeError(
+            f"Return the figure alone, not a {type(result).__name__}. `mosaic` and `plt.subplots` "
+            "each give two things, of which the figure is the first."
+        )
+    return axes_of(result)
+
+
 def rectangles(result: Any) -> list[tuple[float, float, float, float]]:
     """The (x, y, width, height) of every tile or bar, in the order drawn."""
     patches = [patch for patch in axes_of(result).patches if isinstance(patch, Rectangle)]

@@ -9,6 +9,7 @@ import numpy as np
 from IPython import get_ipython
 from IPython.display import display
 from markupsafe import Markup
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, which people with any common colour blindness can tell apart.
@@ -44,9 +45,9 @@ DPI = 120
 SCREEN_DPI = 96
 
 
-def show(alt: str, figure: Figure | None = None) -> None:
+def show(alt: str, figure: Figure | Axes | None = None) -> None:
     """Display a figure (the current one by default). `alt` states what it shows, in words."""
-    figure = figure or plt.gcf()
+    figure = (figure and figure.get_figure(root=True)) or plt.gcf()
     if (shell := get_ipython()) and "text/html" not in shell.display_formatter.active_types:
         plt.close(figure)  # a terminal, or the grader, where nobody would see the picture
         return print(alt)

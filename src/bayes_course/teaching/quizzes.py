@@ -3,6 +3,7 @@
 import html
 import re
 import tomllib
+from typing import Any
 
 from jupyterquiz import display_quiz
 
@@ -28,8 +29,7 @@ _READABLE = """<style>
 def quiz(name: str) -> None:
     """Ask one question: `quiz("01/direction")` is `[direction]` in lessons/quizzes/01.toml."""
     unit, key = name.split("/")
-    path = course.root() / "lessons" / "quizzes" / f"{unit}.toml"
-    entry = tomllib.loads(path.read_text(encoding="utf-8"))[key]
+    entry = entries(unit)[key]
     options = [entry["right"], *entry["wrong"]]
     question = {
         "type": "multiple_choice",
@@ -45,6 +45,12 @@ def quiz(name: str) -> None:
         ],
     }
     display_quiz([question], colors=_COLOURS, max_width=680, border_radius=6)
+
+
+def entries(unit: str) -> dict[str, Any]:
+    """All that a unit's file holds. `unit` is its two digits."""
+    path = course.root() / "lessons" / "quizzes" / f"{unit}.toml"
+    return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
 def _html(text: str) -> str:

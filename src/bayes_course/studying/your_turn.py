@@ -1,0 +1,74 @@
+"""`your_turn`: a line for the reader of a lesson to type. It is checked at once, and never graded."""
+
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from ..checking.comparing import difference, within, written
+from ..checking.messages import Message, cut
+from ..checking.states import State
+from ..checking.values import plain
+from ..teaching.quizzes import entries
+from .printing import say, tell
+
+BLANK = "..."
+TABLE = "your-turn"  # in a unit's file of quizzes
+_CLOSE = within(1e-5, 1e-12)
+
+
+@dataclass(frozen=True)
+class Turn:
+    answer: str  # what goes in the blank
+    right: str  # what to notice, once it is right
+    hint: str
+    wrong: list[tuple[str, str]] = field(default_factory=list)  # other ways to fill it, and why not
+    code: str = BLANK  # the lines around the blank, of which the last is the value to compare
+
+    def value_with(self, filling: str, namespace: dict[str, Any]) -> Any:
+        *lines, last = self.code.strip().replace(BLANK, filling).splitlines()
+        scope = dict(namespace)
+        exec("\n".join(lines), scope)
+        return plain(eval(last, scope))
+
+
+def your_turn(name: str, value: Any) -> None:
+    """Check what you have put in place of the three dots."""
+    unit, key = name.split("/")
+    turn = msgspec.convert(entries(unit)[TABLE][key], Turn)
+    if _has_a_blank(value):
+        words = "Your turn: put your code in place of `...`, and run this cell again."
+        return tell(Message("note", words, folded=_help(turn)))
+    try:
+        tell(_verdict(turn, plain(value), sys._getframe(1).f_globals))
+    except (NameError, LookupError):
+        say("This needs the lesson's own variables. Run the cells above it, and then this one.")
+
+
+def _verdict(turn: Turn, got: Any, namespace: dict[str, Any]) -> Message:
+    wanted = turn.value_with(turn.answer, namespace)
+    if (fault := difference(got, wanted, _CLOSE)) is None:
+        return Message(State.CORRECT, "Yes.", paragraphs=[turn.right])
+    reasons = [
+        why
+        for filling, why in turn.wrong
+        if difference(got, turn.value_with(filling, namespace), _CLOSE) is None
+    ]
+    return Message(
+        State.NOT_YET,
+        "Not yet.",
+        paragraphs=reasons[:1] or [fault or turn.hint],
+        example=[("You have", cut(written(got)))],
+        folded=_help(turn),
+    )
+
+
+def _help(turn: Turn) -> list[tuple[str, str]]:
+    return [("A hint", turn.hint), ("An answer", f"`{turn.answer}`")]
+
+
+def _has_a_blank(value: Any) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return value is ... or (isinstance(value, list | tuple) and any(map(_has_a_blank, value)))
