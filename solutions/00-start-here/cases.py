@@ -18,6 +18,14 @@ def _(rng):
     return dict(votes=rng.permutation(votes).tolist())
 
 
+@share_of_yes.working
+def _(votes):
+    yes, no, maybe = votes.count("yes"), votes.count("no"), votes.count("maybe")
+    total = yes + no + maybe
+    yield f'The votes are {yes} "yes", {no} "no" and {maybe} "maybe", which makes {total} in all.'
+    yield f'So the share that are "yes" is {yes}/{total} = {yes / total:.4g}.'
+
+
 @share_of_yes.mistake(
     "odds for probability",
     "You divided the yeses by the noes. A share is out of all the votes, the yeses included.",
