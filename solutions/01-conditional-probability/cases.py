@@ -61,6 +61,14 @@ def asked(case):
     return f"P({words(case['event'])}{given})"
 
 
+def rows_kept(data, given):
+    if given:
+        return (
+            f"The rows that match {words(given)}: {matches(data, given).sum()} of the {len(data)}."
+        )
+    return f"Nothing is given, so all {len(data)} rows count."
+
+
 def telling(data, event, given):
     """The case, unless its answer is 0 or 1, which too many wrong methods also give."""
     if 0 < solution.bayes_given(data, event, given) < 1:
@@ -126,10 +134,7 @@ def _(rng):
 def _(data, event, given):
     known = matches(data, given).sum()
     both = (matches(data, given) & matches(data, event)).sum()
-    if given:
-        yield f"The rows that match {words(given)}: {known} of the {len(data)}."
-    else:
-        yield f"Nothing is given, so all {known} rows count."
+    yield rows_kept(data, given)
     if not known:
         yield "That makes 0 out of 0, which has no value: NaN."
         return
@@ -287,6 +292,23 @@ def _(rng):
         return dict(data=data, column=data.columns[2], given=given)
 
 
+@distribution_given.working
+def _(data, column, given):
+    rows = data[matches(data, given)]
+    yield rows_kept(data, given)
+    if rows.empty:
+        yield f"Each value of {column} gets 0 out of 0, which has no answer: every entry is NaN."
+        return
+    counts = {value: matches(rows, {column: value}).sum() for value in data[column].unique()}
+    for value, count in counts.items():
+        if count == 0:
+            yield f"None of them is {value}, but it occurs in `data`, so it still gets an entry: 0."
+    yield f"Count each value of {column} in those rows, and divide by {len(rows)}."
+    shares = pd.DataFrame({"rows": counts})
+    shares["probability"] = shares["rows"] / len(rows)
+    yield shares
+
+
 @distribution_given.mistake(
     "transposed conditional",
     "Each of your entries is P(given | value), which is why they don't add up to 1. The value "
@@ -398,6 +420,23 @@ def _(rng):
     return contest(rng, [1, 2], biggest_wins=True)
 
 
+@best_group.working
+def _(data, event, column):
+    hits = pd.Series(matches(data, event), index=data.index).groupby(data[column].to_numpy())
+    groups = pd.DataFrame({"rows": hits.size(), "matching": hits.sum()})
+    groups["probability"] = groups["matching"] / groups["rows"]
+    best, most = groups["probability"].idxmax(), groups["matching"].idxmax()
+    yield (
+        f"For each value of {column}, count the rows that match {words(event)}, and divide by "
+        "that group's own size."
+    )
+    yield groups
+    if most != best:
+        yield f"The {most} group has the most matching rows, but they are a smaller share of it."
+    highest = asked(dict(event=event, given={column: best}))
+    yield f"The highest is {highest} = {groups['probability'][best]:.4g}, so the answer is {best}."
+
+
 @best_group.mistake(
     "transposed conditional",
     "That group has the most rows matching `event`, but only because it is big. You compared "
@@ -471,6 +510,25 @@ def _(rng):
     data = table(rng, 7)
     if given := nobody(rng, data):
         return dict(data=data, events=[some_row(rng, data, 2)], given=given)
+
+
+@any_given.working
+def _(data, events, given):
+    rows = data[matches(data, given)]
+    yield rows_kept(data, given)
+    if rows.empty:
+        yield "That makes 0 out of 0, which has no value: NaN."
+        return
+    counted, counts = np.zeros(len(rows), dtype=bool), {}
+    for event in events:
+        hits = matches(rows, event)
+        counts[words(event)] = {"matching": hits.sum(), "new": (hits & ~counted).sum()}
+        counted |= hits
+    yield "Count each event in those rows. A row is new only if no earlier event has counted it."
+    yield pd.DataFrame(counts).T
+    new = " + ".join(str(count["new"]) for count in counts.values())
+    yield f"The rows that match at least one event: {new} = {counted.sum()}."
+    yield f"So the probability is {counted.sum()}/{len(rows)} = {counted.mean():.4g}."
 
 
 @any_given.mistake(
@@ -579,6 +637,21 @@ def _(rng):
 @overall_rate.cases("an empty group", points=1, count=2)
 def _(rng):
     return summary(rng, rng.permutation([0, *rng.integers(5, 90, 2)]))
+
+
+@overall_rate.working
+def _(sizes, rates):
+    for group, size in sizes.items():
+        if size == 0:
+            yield f"The {group} group is empty, so it adds nobody. Leave it out, with its NaN rate."
+    groups = pd.DataFrame({"people": sizes, "rate": rates})
+    groups = groups[groups["people"] > 0]
+    groups["matching"] = groups["people"] * groups["rate"]
+    matching, people = groups["matching"].sum(), groups["people"].sum()
+    yield "Go back to people: a group's size times its own rate is the number who match the event."
+    yield groups
+    yield f"In all, {matching:.4g} of the {people} people match."
+    yield f"So P(event) = {matching:.4g}/{people} = {matching / people:.4g}."
 
 
 @overall_rate.mistake(
