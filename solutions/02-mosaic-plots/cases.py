@@ -30,6 +30,10 @@ def birds(rng, rows, **columns):
     return pd.DataFrame(data, index=np.sort(rng.choice(2 * rows, rows, replace=False)))
 
 
+def fraction(part, whole):
+    return f"{part}/{whole} = {part / whole:.4g}"
+
+
 tile_counts = Exercise(
     "tile_counts",
     section="Width, height and area",
@@ -60,6 +64,18 @@ def _(rng):
 def _(rng):
     case = measurements(rng)
     return case | dict(heights=dict(reversed(case["heights"].items())))
+
+
+@tile_counts.working
+def _(total, widths, heights):
+    yield f"A column's width is its share of all {total} birds."
+    yield "A tile's height is its share of the birds in its own column."
+    for name, width in widths.items():
+        column = total * width
+        yield (
+            f"The {name} column holds {total} × {width:.4g} = {column:.4g} birds, so its tile "
+            f"holds {column:.4g} × {heights[name]:.4g} = {column * heights[name]:.4g}."
+        )
 
 
 @tile_counts.mistake(
@@ -158,6 +174,26 @@ def _(rng):
 @draw_chances.cases("rows to filter first", points=2, count=2)
 def _(rng):
     return question(rng, 2)
+
+
+@draw_chances.working
+def _(data, ask, know, only):
+    rows = kept(data, only)
+    if only:
+        condition = " and ".join(f"{column} = {value}" for column, value in only.items())
+        yield f"The rows with {condition}: {len(rows)} of the {len(data)}."
+    else:
+        yield f"`only` is empty, so all {len(rows)} rows are drawn."
+    yield f"Cut first by what you know, {know}: a column's width is its share of those rows."
+    yield f"Then cut each column by {ask}: a tile's height is its share of its own column."
+    tiles = {}
+    for name, size in rows[know].value_counts(ascending=True).items():
+        for label, count in kept(rows, {know: name})[ask].value_counts(ascending=True).items():
+            tiles[f"{know} = {name}, {ask} = {label}"] = {
+                "width": fraction(size, len(rows)),
+                "height": fraction(count, size),
+            }
+    yield pd.DataFrame(tiles).T
 
 
 @draw_chances.mistake(
@@ -269,6 +305,27 @@ def _(rng):
 
 def area(tiles, labels):
     return sum(w * h for key, (_, _, w, h) in tiles.items() if set(labels) <= set(key))
+
+
+@bayes_given_tiles.working
+def _(tiles, event, given):
+    left = {}
+    for key, (_, _, width, height) in tiles.items():
+        if set(given) <= set(key):
+            left[", ".join(key)] = {"width": width, "height": height, "area": width * height}
+    wanted, known = " and ".join(event), " and ".join(given)
+    if given:
+        yield f"Cover the tiles that don't match {known}. For the rest, area is width × height."
+    else:
+        yield "Nothing is given, so every tile counts, but not the gaps. Area is width × height."
+    yield pd.DataFrame(left).T
+    whole, part = area(tiles, given), area(tiles, event + given)
+    if whole == 0:
+        yield "These tiles have no area, so that makes 0 out of 0, which has no value: NaN."
+        return
+    yield f"The area left is {whole:.4g}, and {part:.4g} of it matches {wanted}."
+    asked = f"P({wanted} | {known})" if given else f"P({wanted})"
+    yield f"So {asked} = {part:.4g}/{whole:.4g} = {part / whole:.4g}."
 
 
 @bayes_given_tiles.mistake(
@@ -392,6 +449,30 @@ def _(rng):
     return uneven(rng, -1)
 
 
+@distance_from_level.working
+def _(data, across, up):
+    counts = pd.crosstab(data[across], data[up])
+    tiles, distances = {}, {}
+    for (name, label), count in counts.stack().items():
+        size, overall = counts.loc[name].sum(), counts[label].sum()
+        tile = f"P({label} | {name})"
+        distances[tile] = abs(count / size - overall / len(data))
+        tiles[tile] = {
+            "height": fraction(count, size),
+            "level": fraction(overall, len(data)),
+            "distance": f"{distances[tile]:.4g}",
+        }
+    yield (
+        f"A tile's height is P({up} | {across}), out of its own column. Its level is P({up}), out "
+        f"of all {len(data)} rows."
+    )
+    yield pd.DataFrame(tiles).T
+    furthest = max(distances, key=distances.get)
+    if tiles[furthest]["height"].startswith("0/"):
+        yield "A pair that never occurs counts too, as a tile of height 0."
+    yield f"The largest distance is {distances[furthest]:.4g}, between {furthest} and its level."
+
+
 @distance_from_level.mistake(
     "transposed conditional",
     "You measured the mosaic with its cuts swapped. The heights should be out of each value of "
@@ -501,6 +582,32 @@ def _(rng):
     counts[empty] = dict.fromkeys(counts[empty], 0)
     counts[sparse][some(rng, list(counts[sparse]), 1)[0]] = 0
     return dict(counts=counts)
+
+
+@cut_square.working
+def _(counts):
+    sizes = {name: sum(column.values()) for name, column in counts.items()}
+    total = sum(sizes.values())
+    yield f"A width is out of all {total} birds, and a height is out of its own column."
+    tiles, x = {}, 0
+    for name, size in sizes.items():
+        if size == 0:
+            yield f"The {name} column is empty. Its heights would be 0 out of 0, so it is left out."
+            continue
+        y = 0
+        for label, count in counts[name].items():
+            if count == 0:
+                yield f"The {label} tile in the {name} column has no birds, so its height is 0."
+            tiles[f"{name}, {label}"] = {
+                "x": f"{x:.4g}",
+                "y": f"{y:.4g}",
+                "width": fraction(size, total),
+                "height": fraction(count, size),
+            }
+            y += count / size
+        x += size / total
+    yield "A tile's `x` adds up the widths to its left, and its `y` adds up the heights below it."
+    yield pd.DataFrame(tiles).T
 
 
 @cut_square.mistake(
