@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from bayes_course.checking.authoring import Exercise, solution
 
@@ -17,6 +18,13 @@ def percent(rng, low, high):
 
 def odds(probability):
     return probability / (1 - probability)
+
+
+def bayes_table(prior, likelihood):
+    table = pd.DataFrame({"prior": prior, "likelihood": likelihood})
+    table["joint"] = table["prior"] * table["likelihood"]
+    table["posterior"] = table["joint"] / table["joint"].sum()
+    return table
 
 
 tree_leaves = Exercise(
@@ -50,6 +58,28 @@ def _(rng):
 @tree_leaves.cases("counts that are not whole", points=1, count=2)
 def _(rng):
     return saleroom(rng, rng.choice([37, 53, 71, 149]))
+
+
+@tree_leaves.working
+def _(total, base_rate, sensitivity, false_positive_rate):
+    # Counts are written in full, since 4 figures would turn 12345 into 1.234e+04.
+    forged = total * base_rate
+    genuine = total - forged
+    caught, alarms = forged * sensitivity, genuine * false_positive_rate
+    yield (
+        f"Of the {total} paintings, {total} × {base_rate} = {forged:g} are forged, and the other "
+        f"{genuine:g} are genuine."
+    )
+    if total % 100:
+        yield "The counts are averages, so they need not be whole."
+    yield (
+        f"Of the forged, {forged:g} × {sensitivity} = {caught:g} are caught, and the other "
+        f"{forged - caught:g} are missed."
+    )
+    yield (
+        f"Of the genuine, {genuine:g} × {false_positive_rate} = {alarms:g} are false alarms, and "
+        f"the other {genuine - alarms:g} are cleared."
+    )
 
 
 @tree_leaves.mistake(
@@ -153,6 +183,37 @@ def _(rng):
 def if_possible(answer, *scanner):
     """A wrong answer from somebody who did remember the NaN."""
     return math.nan if math.isnan(solution.chance_forged(*scanner)) else answer
+
+
+@chance_forged.working
+def _(base_rate, sensitivity, specificity, flagged):
+    if flagged:
+        result, likelihood = "flagged", {"forged": sensitivity, "genuine": 1 - specificity}
+        yield (
+            f"The painting was flagged. The likelihood of that is {sensitivity:.4g} if it is "
+            f"forged, and 1 − {specificity:.4g} if it is genuine."
+        )
+    else:
+        result, likelihood = "not flagged", {"forged": 1 - sensitivity, "genuine": specificity}
+        yield (
+            f"The painting was not flagged. The likelihood of that is 1 − {sensitivity:.4g} if it "
+            f"is forged, and {specificity:.4g} if it is genuine."
+        )
+    table = bayes_table({"forged": base_rate, "genuine": 1 - base_rate}, likelihood)
+    joint, evidence = table["joint"]["forged"], table["joint"].sum()
+    if evidence == 0:
+        yield table
+        yield "Both joints are 0, so the evidence is 0: this result can never happen."
+        yield "That makes 0 out of 0, which has no value: NaN."
+        return
+    forged, genuine = 10_000 * table["joint"]
+    yield (
+        f"Among 10,000 paintings, that result goes to {forged:,.0f} forged and {genuine:,.0f} "
+        "genuine ones. As shares, those are the joints: prior × likelihood."
+    )
+    yield table
+    yield f"The joints add up to the evidence, {evidence:.4g}."
+    yield f"So P(forged | {result}) = {joint:.4g}/{evidence:.4g} = {joint / evidence:.4g}."
 
 
 @chance_forged.mistake(
@@ -315,6 +376,22 @@ def if_any(answers):
     return answers if any(answers.values()) else dict.fromkeys(answers, math.nan)
 
 
+@bayes_given_evidence.working
+def _(prior, likelihoods, observed):
+    table = bayes_table(prior, column(prior, likelihoods, observed))
+    evidence = table["joint"].sum()
+    yield f"Multiply each prior by its likelihood, P({observed} | workshop), to get the joint."
+    if not math.isclose(sum(prior.values()), 1):
+        yield "The priors are counts of paintings. That does no harm: the scale cancels in the end."
+    if never := [name for name in prior if observed not in likelihoods[name]]:
+        yield f"The likelihood is 0 for {' and '.join(never)}, where {observed} is not listed."
+    if evidence == 0:
+        yield "The evidence is 0, so every posterior is 0 out of 0, which has no value: NaN."
+    else:
+        yield f"The joints add up to {evidence:.4g}. Divide each by that to get its posterior."
+    yield table
+
+
 @bayes_given_evidence.mistake(
     "forgetting to normalise",
     "Those are the joints, which is why they don't add up to 1. Divide each by their sum, the "
@@ -439,6 +516,26 @@ def _(rng):
     return dict(prior=1.0, ratios=clues(rng, 3))
 
 
+@after_clues.working
+def _(prior, ratios):
+    if prior == 1:
+        yield "A prior of 1 leaves no chance of a genuine painting, so its odds would be 1/0."
+        yield "No clue can move somebody who is already certain: the probability stays at 1."
+        return
+    so_far = odds(prior)
+    yield f"The prior odds are {prior:.4g}/{1 - prior:.4g} = {so_far:.4g}."
+    if prior == 0:
+        yield "Odds of 0 stay at 0 whatever ratios multiply them, so the probability is still 0."
+        return
+    if ratios:
+        product = " × ".join(f"{factor:.4g}" for factor in [so_far, *ratios])
+        so_far *= math.prod(ratios)
+        yield f"Each likelihood ratio multiplies the odds: {product} = {so_far:.4g}."
+    else:
+        yield "There are no clues, so the odds stay as they are."
+    yield f"So the probability is {so_far:.4g}/(1 + {so_far:.4g}) = {so_far / (1 + so_far):.4g}."
+
+
 @after_clues.mistake(
     "odds for probability",
     "Those are the posterior odds. Turn them back into a probability with `odds / (1 + odds)`.",
@@ -522,6 +619,25 @@ def _(rng):
         sensitivity=percent(rng, 70, 95),
         target=percent(rng, 20, 40),
     )
+
+
+@tolerable_false_alarms.working
+def _(base_rate, sensitivity, target):
+    start, goal = odds(base_rate), odds(target)
+    ratio = goal / start
+    rate = sensitivity / ratio
+    yield (
+        f"A flag must take the prior odds, {base_rate:.4g}/{1 - base_rate:.4g} = {start:.4g}, to "
+        f"at least the target's odds, {target:.4g}/{1 - target:.4g} = {goal:.4g}."
+    )
+    yield f"That needs a likelihood ratio of at least {goal:.4g}/{start:.4g} = {ratio:.4g}."
+    yield (
+        "A flag's ratio is the sensitivity over the false positive rate, so that rate can be at "
+        f"most {sensitivity:.4g}/{ratio:.4g} = {rate:.4g}."
+    )
+    if rate > 1:
+        yield "Even flagging every genuine painting meets the target."
+        yield "A rate can't exceed 1, so the answer is 1."
 
 
 @tolerable_false_alarms.mistake(
