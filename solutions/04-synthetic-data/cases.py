@@ -61,6 +61,28 @@ def weight_of(weights, group=None, outcomes=None):
     )
 
 
+def added(numbers):
+    """A sum written out, or a lone number as it is."""
+    terms = " + ".join(f"{number:.4g}" for number in numbers)
+    return f"{terms} = {sum(numbers):.4g}" if len(numbers) > 1 else terms
+
+
+@risks_from_weights.working
+def _(weights, outcomes):
+    wanted = " or ".join(outcomes)
+    yield "Treat the weights as counts of people: each risk is out of its own group's total."
+    for group in dict.fromkeys(group for group, _ in weights):
+        own = {outcome: weight for (g, outcome), weight in weights.items() if g == group}
+        matching = {outcome: weight for outcome, weight in own.items() if outcome in outcomes}
+        part, whole = sum(matching.values()), sum(own.values())
+        if matching:
+            found = f"{added(matching.values())} of that is {wanted}"
+        else:
+            found = f"it has no entry for {wanted}, which therefore never happens"
+        yield f"The {group} group weighs {added(own.values())}, and {found}."
+        yield f"So P({wanted} | {group}) = {part:.4g}/{whole:.4g} = {part / whole:.4g}."
+
+
 @risks_from_weights.mistake(
     "joint for conditional",
     "Those are out of the whole recipe, so a big group looks risky just for being big. Divide by "
@@ -163,6 +185,26 @@ def landing(weights, ends, draws, side="right"):
 
 def stretch_ends(weights):
     return np.cumsum(list(weights.values())) / sum(weights.values())
+
+
+@pick_by_draws.working
+def _(weights, draws):
+    total = sum(weights.values())
+    stretches, so_far = {}, 0
+    for value, weight in weights.items():
+        stretches[value] = (so_far / total, (so_far + weight) / total)
+        so_far += weight
+    spans = [f"{value} from {start:.4g} to {end:.4g}" for value, (start, end) in stretches.items()]
+    yield f"The weights add up to {total:.4g}, and each value's stretch is its share of that."
+    yield f"Laid end to end, they run: {', '.join(spans)}."
+    if any(start in draws for start, _ in stretches.values()):
+        yield "A draw exactly on a boundary belongs to the stretch that starts there."
+    picks = []
+    for draw in draws:
+        for value, (start, end) in stretches.items():
+            if start <= draw < end:
+                picks.append({"draw": draw, "from": start, "to": end, "pick": value})
+    yield pd.DataFrame(picks, index=[""] * len(picks))
 
 
 @pick_by_draws.mistake(
@@ -318,6 +360,53 @@ def _(rng):
     return dict(data=data, event={"disease": "yes"}, given={"age": (data["age"].max(), None)})
 
 
+def words(conditions):
+    parts = []
+    for column, wanted in conditions.items():
+        match wanted:
+            case (None, high):
+                parts.append(f"{column} ≤ {high}")
+            case (low, None):
+                parts.append(f"{column} > {low}")
+            case (low, high):
+                parts.append(f"{low} < {column} ≤ {high}")
+            case _:
+                parts.append(f"{column} = {wanted}")
+    return " and ".join(parts)
+
+
+def on_the_limits(data, conditions):
+    """A sentence for each range that has a row exactly on one of its limits."""
+    for column, wanted in conditions.items():
+        if isinstance(wanted, tuple):
+            fates = [
+                f"a row with {column} exactly {limit} is {fate}"
+                for limit, fate in zip(wanted, ["left out", "kept"])
+                if limit in data[column].tolist()
+            ]
+            if fates:
+                yield f"Mind the limits: {', and '.join(fates)}."
+
+
+@bayes_given_ranges.working
+def _(data, event, given):
+    known = data[fits(data, given)]
+    both = fits(known, event).sum()
+    if any(isinstance(wanted, tuple) and 0 in wanted for wanted in given.values()):
+        yield "A limit of 0 is a limit like any other: only `None` means no limit."
+    yield from on_the_limits(data, given)
+    if given:
+        yield f"The rows with {words(given)}: {len(known)} of the {len(data)}."
+    else:
+        yield f"Nothing is given, so all {len(data)} rows count."
+    if known.empty:
+        yield "That makes 0 out of 0, which has no value: NaN."
+        return
+    yield f"Of those, the rows with {words(event)}: {both}."
+    asked = f"P({words(event)} | {words(given)})" if given else f"P({words(event)})"
+    yield f"So {asked} = {both}/{len(known)} = {both / len(known):.4g}."
+
+
 @bayes_given_ranges.mistake(
     "transposed conditional",
     "That is P(given | event). Divide by the number of rows that match `given`.",
@@ -461,6 +550,24 @@ def _(rng):
     return dict(data=data, low=low, high=high)
 
 
+@age_band_mosaic.working
+def _(data, low, high):
+    ages = {"age": (low, high)}
+    band = data[fits(data, ages)]
+    yield from on_the_limits(data, ages)
+    yield f"The people with {words(ages)}: {len(band)} of the {len(data)}."
+    yield "A column's width is its share of them. A tile's height is its share of its own column."
+    tiles = {}
+    for habit, size in band["smoker"].value_counts(ascending=True).items():
+        column = band[band["smoker"] == habit]
+        for disease, count in column["disease"].value_counts(ascending=True).items():
+            tiles[f"smoker = {habit}, disease = {disease}"] = {
+                "width": f"{size}/{len(band)} = {size / len(band):.4g}",
+                "height": f"{count}/{size} = {count / size:.4g}",
+            }
+    yield pd.DataFrame(tiles).T
+
+
 @age_band_mosaic.mistake(
     "ignoring the condition",
     "That is the mosaic of everybody. Filter by age first, and draw the rows that are left.",
@@ -542,6 +649,22 @@ def _(rng):
 @people_to_survey.cases("a condition that only some people match", points=1.5, count=3)
 def _(rng):
     return plan(rng, rng.integers(5, 45) / 100)
+
+
+@people_to_survey.working
+def _(p, margin, share):
+    matching = 4 * p * (1 - p) / margin**2
+    visited = matching / share
+    yield "Squaring the rule for the margin, and solving for n, gives n = 4p(1 − p)/margin²."
+    yield f"Here n = 4 × {p:.4g} × {1 - p:.4g}/{margin:.4g}² = {matching:.2f}."
+    if share == 1:
+        yield "There is no condition, so everybody whom Ana visits counts towards n."
+    else:
+        yield (
+            f"Only {share:.4g} of those she visits match the condition, so Ana needs "
+            f"{matching:.2f}/{share:.4g}, or about {visited:.1f} people."
+        )
+    yield f"Rounding down would leave the margin too wide, so round up: {math.ceil(visited)}."
 
 
 @people_to_survey.mistake(
@@ -644,6 +767,20 @@ def _(rng):
     case = forms(rng, HABITS)
     case["counts"][HABITS[rng.integers(3)]] = 0
     return case
+
+
+@undo_survey_bias.working
+def _(counts, chances):
+    people = {kind: count / chances[kind] for kind, count in counts.items()}
+    total = sum(people.values())
+    yield "Divide each kind's forms by its own chance, to get the people that they stand for."
+    for kind, count in counts.items():
+        if count == 0:
+            yield f'No forms came from the kind "{kind}", so its share is 0.'
+    yield f"That makes {total:.5g} people in all, and each kind's share is out of those."
+    kinds = pd.DataFrame({"forms": counts, "chance": chances, "people": people})
+    kinds["share"] = kinds["people"] / total
+    yield kinds
 
 
 @undo_survey_bias.mistake(
