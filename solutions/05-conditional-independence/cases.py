@@ -40,6 +40,14 @@ def apart(*answers):
     return bool(np.diff(np.sort(answers)).min() > 0.002)
 
 
+def words(conditions):
+    return " and ".join(f"{column} = {value}" for column, value in conditions.items())
+
+
+def fraction(part, whole):
+    return f"{part}/{whole} = {part / whole:.4g}"
+
+
 independence_gap = Exercise(
     "independence_gap",
     section="Linked, until you know the cause",
@@ -81,6 +89,27 @@ def _(rng):
     data, (first, second, third, fourth) = table(rng, 5, columns=4)
     if not matches(data, third | fourth).any():
         return dict(data=data, first=first, second=second, given=third | fourth)
+
+
+@independence_gap.working
+def _(data, first, second, given):
+    rows = data[matches(data, given)]
+    if given:
+        yield f"The rows with {words(given)}: {len(rows)} of the {len(data)}."
+    else:
+        yield f"Nothing is given, so all {len(data)} rows count."
+    if rows.empty:
+        yield "Each probability is then 0 out of 0, so there is no gap to measure: NaN."
+        return
+    n = len(rows)
+    a, b, both = (matches(rows, event).sum() for event in (first, second, first | second))
+    yield f"They include {a} with {words(first)}, {b} with {words(second)}, and {both} with both."
+    product = (a / n) * (b / n)
+    gap = both / n - product
+    yield f"Independent events would multiply: {a}/{n} × {b}/{n} = {product:.4g}."
+    yield f"The joint probability is in fact {both}/{n} = {both / n:.4g}."
+    link = "go together" if gap > 0 else "avoid each other"
+    yield f"So the events {link}, with a gap of {both / n:.4g} − {product:.4g} = {gap:.4g}."
 
 
 @independence_gap.mistake(
@@ -200,6 +229,29 @@ def all_say_yes(prior, witnesses):
     return sum(p * math.prod(w[suspect] for w in witnesses) for suspect, p in prior.items())
 
 
+@next_witness_agrees.working
+def _(prior, heard, waiting):
+    table = pd.DataFrame({"prior": prior})
+    if heard:
+        for number, witness in enumerate(heard, start=1):
+            table[f"witness {number}"] = witness
+        table["joint"] = table.prod(axis="columns")
+        evidence = table["joint"].sum()
+        table["posterior"] = table["joint"] / evidence
+        yield "A suspect's joint is their prior times the likelihood of each yes so far."
+        yield f"The joints add up to {evidence:.4g}. Divide each by that to get its posterior."
+        weight = "posterior"
+    else:
+        yield "Nobody has been heard yet, so the suspects keep their priors."
+        weight = "prior"
+    table["waiting"] = waiting
+    yield table
+    terms = " + ".join(f"{p:.4g} × {waiting[name]:.4g}" for name, p in table[weight].items())
+    answer = (table[weight] * table["waiting"]).sum()
+    yield f"Weight the next witness's chances, in `waiting`, by the {weight}s."
+    yield f"So she says yes with probability {terms} = {answer:.4g}."
+
+
 @next_witness_agrees.mistake(
     "conditional independence taken for independence",
     "That is her chance before anybody spoke. The witnesses are independent only given the thief: "
@@ -301,6 +353,39 @@ def alarm_nights(p_burglar, p_cat, rings):
         (1 - p_burglar) * p_cat * rings["cat only"],
         (1 - p_burglar) * (1 - p_cat) * rings["neither"],
     )
+
+
+def added(numbers):
+    """A sum written out in brackets, or a lone number as it is."""
+    terms = " + ".join(f"{number:.4g}" for number in numbers)
+    return f"({terms})" if len(numbers) > 1 else terms
+
+
+@explain_away.working
+def _(p_burglar, p_cat, rings):
+    visitors = {
+        "both": (p_burglar, p_cat),
+        "burglar only": (p_burglar, 1 - p_cat),
+        "cat only": (1 - p_burglar, p_cat),
+        "neither": (1 - p_burglar, 1 - p_cat),
+    }
+    priors = {night: f"{b:.4g} × {c:.4g}" for night, (b, c) in visitors.items()}
+    joints = {night: b * c * rings[night] for night, (b, c) in visitors.items()}
+    yield (
+        "The visitors are independent, so each kind of night's prior is a product. Multiply it by "
+        "the likelihood of the alarm to get the joint."
+    )
+    yield pd.DataFrame({"prior": priors, "likelihood": rings, "joint": joints})
+    yield "Keep the joints that fit what you know, and find the share of them with a burglar."
+    both, burglar, cat, neither = joints.values()
+    for known, guilty, innocent in [
+        ("alarm", [both, burglar], [cat, neither]),
+        ("alarm, cat", [both], [cat]),
+        ("alarm, no cat", [burglar], [neither]),
+    ]:
+        fitting = guilty + innocent
+        answer = sum(guilty) / sum(fitting)
+        yield f"P(burglar | {known}) = {added(guilty)}/{added(fitting)} = {answer:.4g}."
 
 
 @explain_away.mistake(
@@ -462,6 +547,37 @@ def with_leader(results, leads, measure=rate):
     return solution.simpson_leaders(results) | {"every group": names[0] if names else "neither"}
 
 
+def ahead_of(pairs):
+    """The hospital with the higher rate, from each one's (cured, treated), or "tie"."""
+    one, other = pairs
+    if rate(pairs[one]) == rate(pairs[other]):
+        return "tie"
+    return one if rate(pairs[one]) > rate(pairs[other]) else other
+
+
+@simpson_leaders.working
+def _(results):
+    kinds = list(next(iter(results.values())))
+    contests = {kind: {name: results[name][kind] for name in results} for kind in kinds}
+    contests["overall"] = {name: np.sum(list(results[name].values()), axis=0) for name in results}
+    rows = {}
+    for kind, pairs in contests.items():
+        rows[kind] = {name: fraction(*pair) for name, pair in pairs.items()}
+        rows[kind]["ahead"] = ahead_of(pairs)
+    yield "Each rate is cured over treated. The overall rate pools all of a hospital's patients."
+    yield pd.DataFrame(rows).T
+    overall, leaders = rows["overall"]["ahead"], {rows[kind]["ahead"] for kind in kinds}
+    if "tie" in leaders:
+        yield f'{overall} leads overall. A tie is not a lead, so "every group" is "neither".'
+    elif len(leaders) > 1:
+        yield f'{overall} leads overall. Each is ahead somewhere, so "every group" is "neither".'
+    elif overall in leaders:
+        yield f"{overall} leads overall, and in every group too."
+    else:
+        (leader,) = leaders
+        yield f"{overall} leads overall, but {leader} leads in every group: Simpson's paradox."
+
+
 @simpson_leaders.mistake(
     "unweighted average",
     "Your overall rate is the plain average of the groups' rates, which can never show a reversal. "
@@ -597,6 +713,28 @@ def _(rng):
     rates, _ = by_group(data, event, given, [data.columns[2]])
     if np.isnan(rates).any() and np.nansum(rates) > 0:
         return dict(data=data, event=event, given=given, adjust_for=[data.columns[2]])
+
+
+@bayes_given_adjusted.working
+def _(data, event, given, adjust_for):
+    rows, terms, empty, total = {}, [], [], 0
+    for group in data[adjust_for].drop_duplicates().to_dict("records"):
+        size, known = matches(data, group).sum(), matches(data, group | given).sum()
+        both = matches(data, group | given | event).sum()
+        rows[words(group)] = {"rate": f"{both}/{known}", "weight": f"{size}/{len(data)}"}
+        if known:
+            terms.append(f"{both}/{known} × {size}/{len(data)}")
+            total += both / known * size / len(data)
+        else:
+            empty.append(words(group))
+    yield f"A group's rate is P({words(event)} | {words(given)}), counted within that group."
+    yield f"Its weight is the whole group's share of all {len(data)} rows."
+    yield pd.DataFrame(rows).T
+    if empty:
+        yield f"No row with {empty[0]} has {words(given)}, so that group's rate is 0 out of 0."
+        yield "One unknown rate leaves the whole sum unknown: NaN."
+    else:
+        yield f"Add up rate × weight: {' + '.join(terms)} = {total:.4g}."
 
 
 @bayes_given_adjusted.mistake(
