@@ -71,6 +71,26 @@ def _(rng):
     return tally(rng, 0, rng.integers(2, 6), pick(rng, ALPHAS))
 
 
+@smooth_counts.working
+def _(counts, categories, alpha):
+    seen, k = sum(counts.values()), len(categories)
+    total = seen + alpha * k
+    if not counts:
+        yield "The tally is empty, so every count is 0 and the shares will all be equal."
+    elif unseen := [value for value in categories if value not in counts]:
+        yield f"The tally has no {' or '.join(unseen)}. A count of 0 is smoothed like any other."
+    yield (
+        f"Each of the k = {k} categories gains `alpha` = {alpha:g}, so the total grows from "
+        f"{seen} to {seen} + {alpha:g} × {k} = {total:g}."
+    )
+    steps = pd.DataFrame({"count": [counts.get(value, 0) for value in categories]}, categories)
+    steps["plus alpha"] = steps["count"] + alpha
+    steps["out of"] = total
+    steps["likelihood"] = steps["plus alpha"] / total
+    yield "A category's likelihood is its share of that new total."
+    yield steps
+
+
 def padded(counts, categories, alpha, extra):
     total = sum(counts.values()) + extra
     return {value: (counts.get(value, 0) + alpha) / total for value in categories}
@@ -176,6 +196,23 @@ def _(rng):
 @log_score_of.cases("empty lists", points=0.5, count=2)
 def _(rng):
     return career(rng, 0, 1, 2)
+
+
+@log_score_of.working
+def _(prior, likelihoods, times):
+    if not likelihoods:
+        yield "The lists are empty, so the score is just the prior."
+        yield f"The log score is log {prior:g} = {np.log(prior):.4g}."
+        return
+    factors = [prior, *likelihoods]
+    names = ["prior"] + ["likelihood"] * len(likelihoods)
+    steps = pd.DataFrame({"factor": factors, "log": np.log(factors), "times": [1, *times]}, names)
+    added = steps["log"] * steps["times"]
+    if np.exp(added.sum()) == 0:
+        yield "The score itself would underflow to 0, so the logs must be taken first."
+    yield "To multiply numbers, add their logs: each log as many times as its factor comes in."
+    yield steps.assign(**{"log × times": added.map("{:.3f}".format)})
+    yield f"The last column adds up to the log score, {added.sum():.4g}."
 
 
 @log_score_of.mistake(
@@ -287,6 +324,37 @@ def _(rng):
 @posteriors_from_logs.cases("every class vetoed", points=0.25, count=2)
 def _(rng):
     return logs(rng, [-np.inf] * rng.integers(2, 4))
+
+
+def way_back(log_scores):
+    """The steps from a Series of log scores to the posteriors."""
+    if log_scores.max() == -np.inf:
+        yield "Every class is vetoed: its log score is -inf, which stands for a score of 0."
+        yield "So each posterior is 0 out of 0, which has no value: NaN."
+        return
+    for c in log_scores.index[log_scores == -np.inf]:
+        yield f"The class {c} is vetoed: its log score is -inf, which stands for a score of 0."
+    if np.exp(log_scores.max()) == 0:
+        yield "Undoing these logs as they stand would underflow, and leave every score at 0."
+    shifted = log_scores - log_scores.max()
+    relative = np.exp(shifted)
+    yield (
+        "Subtract the largest log score from each, and undo the logs to get relative scores. "
+        f"Divide those by their total, {relative.sum():.4g}."
+    )
+    yield pd.DataFrame(
+        {
+            "log score": log_scores.map("{:.3f}".format),
+            "shifted": shifted.map("{:z.3f}".format),
+            "relative": relative,
+            "posterior": relative / relative.sum(),
+        }
+    )
+
+
+@posteriors_from_logs.working
+def _(log_scores):
+    yield from way_back(pd.Series(log_scores))
 
 
 def unlogged(log_scores, shift):
@@ -477,6 +545,55 @@ def _(rng):
         columns[feature] = marks[0] + marks[1]
     given = dict.fromkeys(list(columns)[1:], "pass")
     return dict(data=pd.DataFrame(columns), target=target, given=given, alpha=1e-200)
+
+
+def factors_of(data, target, given, alpha):
+    """Each class's prior and likelihoods, twice: as fractions to read, and as numbers."""
+    sizes = data[target].value_counts(sort=False).rename_axis(None)
+    fractions = pd.DataFrame({"prior": [f"{size}/{len(data)}" for size in sizes]}, sizes.index)
+    numbers = pd.DataFrame({"prior": sizes / len(data)})
+    for feature, value in given.items():
+        name, k = f"{feature} {value}", data[feature].nunique()
+        for c, counts in tallies(data, target, feature).items():
+            count, known = counts[value], counts.total()
+            fraction = f"({count} + α)/({known} + {k}α)" if alpha else f"{count}/{known}"
+            fractions.loc[c, name] = fraction
+            numbers.loc[c, name] = (count + alpha) / (known + alpha * k)
+    return fractions, numbers
+
+
+def smoothing_rule(alpha):
+    if not alpha:
+        return "With an `alpha` of 0 nothing is smoothed: each likelihood is a plain share."
+    return (
+        f"Each likelihood is (count + α)/(rows of the class + kα), where α is `alpha` = {alpha:g} "
+        "and k is the number of values that the feature has in the whole table."
+    )
+
+
+@bayes_given_smoothed.working
+def _(data, target, given, alpha):
+    used = {}
+    for feature, value in given.items():
+        if pd.isna(value):
+            yield f"The value of {feature} is missing, so that feature is skipped."
+        elif value not in list(data[feature]):
+            yield f"No row has {feature} “{value}”, so that feature is skipped."
+        else:
+            used[feature] = value
+    fractions, numbers = factors_of(data, target, used, alpha)
+    if not used:
+        yield "No feature is left, so the posteriors are the priors: the shares of the rows."
+        yield fractions.assign(posterior=numbers["prior"])
+        return
+    yield smoothing_rule(alpha)
+    if blanks := [feature for feature in used if data[feature].isna().any()]:
+        yield f"A row with a blank for {' or '.join(blanks)} is not counted for that feature."
+    yield fractions
+    yield "A class's log score is the sum of the logs of the fractions in its row."
+    with np.errstate(divide="ignore"):
+        log_scores = np.log(numbers).sum(axis="columns")
+    yield from way_back(log_scores)
 
 
 def scored(data, target, given, likelihood, skip=True):
@@ -732,6 +849,21 @@ def _(rng):
     return case
 
 
+@mean_log_probability.working
+def _(posteriors, actual):
+    said = [row[truth] for row, truth in zip(posteriors, actual)]
+    logged = [math.log(p) if p else -math.inf for p in said]
+    yield "From each row, take only the probability that was given to the true class."
+    yield pd.DataFrame({"true class": actual, "its probability": said, "log": logged})
+    if 0 in said:
+        yield "The truth was called impossible. The log of 0 is -inf, so the average is -inf too."
+        return
+    if 1 in said:
+        yield "Being certain and right earns log 1 = 0. A 0 for another class does no harm."
+    total, rows = sum(logged), len(actual)
+    yield f"The logs add up to {total:.4g}. Divided by the {rows} rows, that is {total / rows:.4g}."
+
+
 @mean_log_probability.mistake(
     "the prediction for the truth",
     "You use each row's highest probability, which rewards being sure even when it is wrong. Use "
@@ -839,6 +971,20 @@ def _(rng):
 @library_posteriors.cases("three classes, and columns in another order", points=1, count=2)
 def _(rng):
     return consultation(rng, [5, 4, 2], shuffle=True)
+
+
+@library_posteriors.working
+def _(data, target, newcomers, wanted, alpha):
+    yield f"The library fills in a Bayes table for each newcomer. {smoothing_rule(alpha)}"
+    answers = []
+    for given in newcomers.to_dict("records"):
+        fractions, numbers = factors_of(data, target, given, alpha)
+        scores = numbers.prod(axis="columns")
+        posteriors = scores / scores.sum()
+        yield f"For the newcomer with {' and '.join(fractions.columns[1:])}:"
+        yield fractions.assign(score=scores, posterior=posteriors)
+        answers.append(f"{posteriors[wanted]:.4g}")
+    yield f"The posteriors of {wanted}, in order, are {' and '.join(answers)}."
 
 
 @library_posteriors.mistake(
