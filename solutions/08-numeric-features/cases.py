@@ -55,6 +55,22 @@ def _(rng):
     return dict(values=np.append(values, edges[1]), edges=[*edges, edges[-1] + 2])
 
 
+@density_heights.working
+def _(values, edges):
+    bins = list(zip(edges, edges[1:]))
+    counts = [((values >= left) & (values < right)).sum() for left, right in bins]
+    steps = pd.DataFrame({"count": counts}, [f"{left:g} to {right:g}" for left, right in bins])
+    steps["share"] = steps["count"] / len(values)
+    steps["width"] = np.diff(edges)
+    steps["density"] = steps["share"] / steps["width"]
+    yield f"Count the values in each bin, and divide by all {len(values)} to get the bin's share."
+    for edge in edges:
+        if edge in values:
+            yield f"The value {edge:g} is on an edge, so it belongs to the bin on its right."
+    yield "The share is the bar's area. Its height, the density, is the share divided by the width."
+    yield steps
+
+
 @density_heights.mistake(
     "shares for densities",
     "Those are the bins' shares, so they should be the bars' areas. Divide each by its bin's "
@@ -142,6 +158,30 @@ def _(rng):
 @gaussian_log_density.cases("a value far out in the tail", points=1, count=2)
 def _(rng):
     return dict(x=number(rng, 40, 90), mean=number(rng, 1, 9), variance=number(rng, 0.1, 0.5))
+
+
+def figure(value):
+    """Four significant figures, or more for a large log, whose decimals still matter."""
+    return f"{value:.2f}" if abs(value) >= 100 else f"{value:.4g}"
+
+
+def log_density(x, mean, variance):
+    return -((x - mean) ** 2) / (2 * variance) - np.log(2 * np.pi * variance) / 2
+
+
+@gaussian_log_density.working
+def _(x, mean, variance):
+    deviation = x - mean
+    far, wide = deviation**2 / (2 * variance), np.log(2 * np.pi * variance) / 2
+    yield f"The deviation is {x:g} - {mean:g} = {deviation:.4g}. Its square is {deviation**2:g}."
+    if density(x, mean, variance) == 0:
+        yield "This far out the density underflows to 0, so its log must be found without it."
+    yield (
+        "The log has two penalties. The one for being far from the mean is "
+        f"{deviation**2:g}/(2 × {variance:g}) = {figure(far)}."
+    )
+    yield f"The one for being wide is half of log(2π × {variance:g}), which is {wide:.4g}."
+    yield f"Take both away from 0, and the log density is {figure(-far - wide)}."
 
 
 @gaussian_log_density.mistake(
@@ -272,6 +312,38 @@ def _(rng):
 def _(rng):
     X, y = garden(rng, [1, rng.integers(3, 5)])
     return dict(X=X, y=y, var_smoothing=0.01)
+
+
+def squares_of(rows):
+    """For each column, the sum of its squared deviations."""
+    return ((rows - rows.mean()) ** 2).sum()
+
+
+@fit_gaussians.working
+def _(X, y, var_smoothing):
+    sizes = y.value_counts().sort_index()
+    priors = [f"{name} {size}/{len(y)} = {size / len(y):.4g}" for name, size in sizes.items()]
+    yield f"The priors are the classes' shares of the rows: {', '.join(priors)}."
+    yield "A variance is the sum of the squared deviations from the class's mean, over its n rows."
+    for name in sizes.index[sizes == 1]:
+        yield f"The only {name} is its own mean, so its variances are 0 until they are smoothed."
+    whole = squares_of(X) / len(X)
+    extra = var_smoothing * whole.max()
+    if var_smoothing:
+        yield (
+            f"The whole column with the largest variance is {whole.idxmax()}, so smoothing adds "
+            f"{var_smoothing:g} × {whole.max():.4g} = {extra:.4g} to every variance."
+        )
+    else:
+        yield "With a `var_smoothing` of 0, nothing is added."
+    steps = {}
+    for name, rows in X.groupby(y):
+        for feature, squares in squares_of(rows).items():
+            step = {"n": len(rows), "mean": rows[feature].mean(), "sum of squares": squares}
+            if var_smoothing:
+                step["before smoothing"] = squares / len(rows)
+            steps[name, feature] = step | {"variance": squares / len(rows) + extra}
+    yield pd.DataFrame.from_dict(steps, orient="index")
 
 
 def fitted(X, y, variances):
@@ -419,6 +491,35 @@ def _(rng):
     case = flower(rng, 1)
     case["variances"]["stem"] = rng.permutation([0.1, 2.0, 0.5][: len(case["priors"])])
     return case | dict(given={"stem": number(rng, 70, 90)})
+
+
+@bayes_given_gaussian.working
+def _(priors, means, variances, given):
+    known = {feature: value for feature, value in given.items() if not np.isnan(value)}
+    for feature in given:
+        if feature not in known:
+            yield f"The {feature} measurement is NaN, so it is left out."
+    if not known:
+        yield "With no measurements there is no evidence, so the posteriors are the priors."
+        yield pd.DataFrame({"prior": priors, "posterior": priors})
+        return
+    logs = pd.DataFrame({"log prior": np.log(priors)})
+    for feature, value in known.items():
+        logs[f"{feature} {value:g}"] = log_density(value, means[feature], variances[feature])
+    log_scores = logs.sum(axis="columns")
+    relative = np.exp(log_scores - log_scores.max())
+    yield (
+        "A class's log score is the log of its prior plus the log density of each measurement, "
+        "from that class's own mean and variance."
+    )
+    if np.exp(log_scores.max()) == 0:
+        yield "This flower is so far out that, without logs, every score would underflow to 0."
+    yield (
+        "Subtract the largest log score from each, and undo the logs to get relative scores. "
+        f"Divide those by their total, {relative.sum():.4g}."
+    )
+    logs["log score"] = log_scores
+    yield logs.map(figure).assign(relative=relative, posterior=relative / relative.sum())
 
 
 def products(priors, means, variances, given):
@@ -580,6 +681,21 @@ def _(rng):
         return case
 
 
+@winning_stretches.working
+def _(priors, means, variances, points):
+    log_scores = pd.DataFrame(index=points)
+    for name, prior in priors.items():
+        log_scores[name] = np.log(prior) + log_density(
+            np.array(points), means[name], variances[name]
+        )
+    winners = log_scores.idxmax(axis="columns")
+    yield "At each point, the winner has the highest log score: its log prior plus its log density."
+    if np.exp(log_scores.max(axis="columns").min()) == 0:
+        yield "Far out, every density underflows to 0, but the log scores can still be compared."
+    yield log_scores.map("{:.2f}".format).assign(winner=winners).rename_axis(columns="point")
+    yield f"With one entry for each unbroken stretch: {', '.join(without_repeats(list(winners)))}."
+
+
 def without_repeats(winners):
     return [name for i, name in enumerate(winners) if i == 0 or winners[i - 1] != name]
 
@@ -677,6 +793,27 @@ def _(rng):
             return None
     accuracies = solution.accuracy_by_feature(**case).values()
     return case if len(set(accuracies)) == 2 else None
+
+
+@accuracy_by_feature.working
+def _(X_train, y_train, X_test, y_test):
+    humps, accuracies = {}, []
+    verdicts = pd.DataFrame({"true class": y_test})
+    for feature in X_train:
+        scores = pd.DataFrame(index=X_test.index)
+        for name, values in X_train[feature].groupby(y_train):
+            prior, mean, variance = len(values) / len(X_train), values.mean(), values.var(ddof=0)
+            humps[feature, name] = dict(rows=len(values), prior=prior, mean=mean, variance=variance)
+            scores[name] = prior * density(X_test[feature], mean, variance)
+        predicted = scores.idxmax(axis="columns")
+        verdicts[feature], verdicts[f"by {feature}"] = X_test[feature], predicted
+        right = (predicted == y_test).sum()
+        accuracies.append(f"{right}/{len(y_test)} = {right / len(y_test):.4g} by {feature}")
+    yield f"Each feature has its own model, learnt from the {len(X_train)} training rows alone."
+    yield pd.DataFrame.from_dict(humps, orient="index")
+    yield "For each held-out row, a model predicts the class with the highest prior × density."
+    yield verdicts
+    yield f"Accuracy is the share that are right: {', and '.join(accuracies)}."
 
 
 @accuracy_by_feature.mistake(
