@@ -104,6 +104,25 @@ def _(rng):
     return case
 
 
+@encode_table.working
+def _(data, categories):
+    steps = {}
+    for column, values in data.items():
+        if column in categories:
+            codes = {value: code for code, value in enumerate(categories[column])}
+            listed = ", ".join(f"{value} is {code}" for value, code in codes.items())
+            yield f"The codes for {column} are the positions in its list: {listed}."
+            steps[column] = ["NaN" if pd.isna(v) else f"{v} → {codes[v]}" for v in values]
+        else:
+            steps[column] = list(values)
+    if any(set(values) - set(data[column]) for column, values in categories.items()):
+        yield "A value that doesn't occur in these rows still keeps its code."
+    if data.isna().any(axis=None):
+        yield "A blank stays NaN, in either kind of column."
+    yield "Measurements keep their numbers, and the rows and columns keep their order."
+    yield pd.DataFrame(steps, data.index)
+
+
 @encode_table.mistake(
     "alphabetical codes",
     "Your codes follow the alphabet. Take them from the lists in `categories`, so that a value "
@@ -188,6 +207,78 @@ def _(rng):
 @fit_measurements.cases("three columns", points=0.5, count=2)
 def _(rng):
     return measured(rng, rng.permutation([5, 7]), 3)
+
+
+def gaussian(x, mean, variance):
+    return np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+
+
+def what_is_learnt(features, classes, categories, alpha):
+    """The priors, Gaussians and smoothed counts of Naive Bayes, with a column for each class."""
+    if len(categories) < len(features.columns):
+        yield (
+            "Within each class, a measurement's likelihood is the density of a Gaussian with its "
+            "own mean and variance (over n)."
+        )
+    if categories:
+        yield (
+            "Within each class, a category's likelihood is (count + α)/(known rows + kα), where "
+            f"α is `alpha` = {alpha:g} and k is its column's number of categories."
+        )
+    if features.isna().any(axis=None):
+        yield "A row with a blank still counts for the prior, and for its other columns."
+    learnt = {}
+    for name, rows in features.groupby(classes):
+        entries = {"prior": f"{len(rows)}/{len(features)}"}
+        for feature in features:
+            known = rows[feature].dropna()
+            if feature in categories:
+                total = f"({len(known)} + {len(categories[feature])}α)"
+                for value in categories[feature]:
+                    entries[f"{feature} is {value}"] = f"({(known == value).sum()} + α)/{total}"
+            else:
+                entries[f"{feature} mean"] = f"{known.mean():.4g}"
+                entries[f"{feature} variance"] = f"{known.var(ddof=0):.4g}"
+        learnt[name] = entries
+    yield pd.DataFrame(learnt)
+
+
+def bayes_table(features, classes, categories, alpha, given):
+    """The prior, a likelihood for each value in `given`, the score and the posterior."""
+    factors = {}
+    for name, rows in features.groupby(classes):
+        factors[name] = {"prior": len(rows) / len(features)}
+        for feature, value in given.items():
+            known = rows[feature].dropna()
+            if feature in categories:
+                k = len(categories[feature])
+                likelihood = ((known == value).sum() + alpha) / (len(known) + alpha * k)
+            else:
+                likelihood = gaussian(value, known.mean(), known.var(ddof=0))
+            factors[name][feature] = likelihood
+    table = pd.DataFrame.from_dict(factors, orient="index")
+    table["score"] = table.prod(axis="columns")
+    table["posterior"] = table["score"] / table["score"].sum()
+    return table
+
+
+def classifier_working(X, y, sizes, alpha, new_rows):
+    """What the model should hold, the Bayes table of one new row, and the answer for the other."""
+    names = [f"column {i}" for i in range(len(sizes))]
+    features, classes = pd.DataFrame(X, columns=names), np.array([f"class {code}" for code in y])
+    categories = {name: range(size) for name, size in zip(names, sizes) if size}
+    yield from what_is_learnt(features, classes, categories, alpha)
+    first, second = (pd.Series(row, names).dropna() for row in new_rows)
+    yield "For the first of `new_rows`, multiply the prior by each likelihood, and normalise."
+    yield bayes_table(features, classes, categories, alpha, first)
+    posteriors = bayes_table(features, classes, categories, alpha, second)["posterior"]
+    how = "In the same way" if len(second) == len(names) else "With its blank left out"
+    yield f"{how}, the second gets the posteriors {', '.join(f'{p:.4g}' for p in posteriors)}."
+
+
+@fit_measurements.working
+def _(X, y, new_rows):
+    yield from classifier_working(X, y, [None] * X.shape[1], 0, new_rows)
 
 
 @fit_measurements.mistake(
@@ -284,6 +375,16 @@ def _(rng):
 @fit_in_batches.cases("a batch with only one class", points=0.5, count=2)
 def _(rng):
     return boxes(rng, [[1, 1], [0, 1, 1], [0, 0]], 3, 3)
+
+
+@fit_in_batches.working
+def _(batches, k, alpha, new_rows):
+    X = np.concatenate([rows for rows, _ in batches])
+    y = np.concatenate([classes for _, classes in batches])
+    yield f"The counts are running totals over all {len(batches)} batches, {len(y)} rows in all."
+    if len(np.unique(X)) < k:
+        yield f"A code that is in no batch is still one of the {k} categories, with a count of 0."
+    yield from classifier_working(X, y, [k] * X.shape[1], alpha, new_rows)
 
 
 def summarised(batches, **settings):
@@ -402,6 +503,11 @@ def _(rng):
     case["X"][rng.choice(np.flatnonzero(case["y"] == 1)), 1] = np.nan
     case["new_rows"][1, 0] = np.nan
     return case
+
+
+@fit_mixed_model.working
+def _(X, y, sizes, alpha, new_rows):
+    yield from classifier_working(X, y, sizes, alpha, new_rows)
 
 
 @fit_mixed_model.mistake(
@@ -577,6 +683,27 @@ def _(rng):
         return case
 
 
+@bayes_given_model.working
+def _(data, target, given, alpha):
+    features, classes = data[list(given)], data[target].to_numpy()
+    if not given:
+        counts = data[target].value_counts().rename_axis(None)
+        yield f"Nothing is given, so each class keeps its prior: its share of the {len(data)} rows."
+        yield pd.DataFrame({"rows": counts, "prior": counts / len(data)})
+        return
+    for feature in data.columns.drop([target, *given]):
+        yield f"`given` says nothing about {feature}, so that feature is left out."
+    categories = {
+        feature: sorted(values.dropna().unique())
+        for feature, values in features.items()
+        if not pd.api.types.is_numeric_dtype(values)
+    }
+    yield from what_is_learnt(features, classes, categories, alpha)
+    asked = " and ".join(f"{feature} {value}" for feature, value in given.items())
+    yield f"For {asked}, multiply the prior by each likelihood, and normalise."
+    yield bayes_table(features, classes, categories, alpha, given)
+
+
 @bayes_given_model.mistake(
     "classes mislabelled",
     "The probabilities are right, but attached to the wrong classes. Use one and the same list to "
@@ -707,6 +834,35 @@ def _(rng):
 def _(rng):
     first, second, third = rng.permutation(3)
     return diary(rng, {second: [first], third: [second]})
+
+
+def network_entry(data, column, its_parents, row):
+    """The entry for this row in one column's table, as (count, out of)."""
+    alike = data[(data[its_parents] == row[its_parents]).all(axis="columns")]
+    return (alike[column] == row[column]).sum(), len(alike)
+
+
+@fit_network.working
+def _(data, parents, new_row):
+    parents = {column: parents.get(column, []) for column in data}
+    factors = {c: f"P({c} | {', '.join(p)})" if p else f"P({c})" for c, p in parents.items()}
+    yield f"With these arrows, a whole row has the probability {' × '.join(factors.values())}."
+    yield "Each factor is counted among the rows of `data` with the same values of its parents."
+    known = ", ".join(f"{column} {value}" for column, value in zip(data, new_row))
+    yield f"`new_row` has {known}. Try one column at 0 and at 1, keep the rest, and normalise."
+    steps = {}
+    for hidden in data:
+        for value in (0, 1):
+            row = pd.Series(new_row, data.columns)
+            row[hidden] = value
+            step, joint = {}, 1
+            for column, factor in factors.items():
+                count, out_of = network_entry(data, column, parents[column], row)
+                step[factor] = f"{count}/{out_of}"
+                joint *= count / out_of
+            steps[hidden, value] = step | {"joint": joint}
+    table = pd.DataFrame.from_dict(steps, orient="index")
+    yield table.assign(posterior=table["joint"] / table["joint"].groupby(level=0).transform("sum"))
 
 
 @fit_network.mistake(
