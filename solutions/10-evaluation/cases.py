@@ -1,6 +1,7 @@
 """Cases, hints and known mistakes for unit 10."""
 
 import numpy as np
+import pandas as pd
 
 from bayes_course.checking.authoring import Exercise, solution
 
@@ -55,6 +56,22 @@ def _(rng):
     case["actual"] = np.append(case["actual"], third)
     case["predicted"] = np.append(case["predicted"], negative)
     return case
+
+
+@confusion_counts.working
+def _(actual, predicted, positive):
+    real, flagged, other = actual == positive, predicted == positive, f"not {positive}"
+    yield f"The positive class is {positive}, and every other class is negative."
+    if (~real & ~flagged & (actual != predicted)).any():
+        yield "Taking one negative class for another is still a true negative."
+    yield "A cell's second letter is what the model said, and its first is whether that was right."
+    cells = {
+        "TP": [positive, positive, (real & flagged).sum()],
+        "FP": [other, positive, (~real & flagged).sum()],
+        "FN": [positive, other, (real & ~flagged).sum()],
+        "TN": [other, other, (~real & ~flagged).sum()],
+    }
+    yield pd.DataFrame.from_dict(cells, orient="index", columns=["actual", "predicted", "rows"])
 
 
 @confusion_counts.mistake(
@@ -172,6 +189,29 @@ def _(rng):
     return scored(rng, 0, 3) | dict(cutoff=float(rng.choice([0.005, 0.505, 0.995])))
 
 
+def share(count, out_of):
+    return f"{count}/{out_of} = {count / out_of:.4g}" if out_of else "0 out of 0, which is NaN"
+
+
+@bayes_given_flagged.working
+def _(actual, probabilities, cutoff):
+    flagged = probabilities >= cutoff
+    caught, missed = (actual & flagged).sum(), (actual & ~flagged).sum()
+    equal = ", so one exactly at the cutoff is flagged too" if cutoff in probabilities else ""
+    yield f"A row is flagged if its probability is at least {cutoff:g}{equal}."
+    counts = pd.DataFrame(
+        {
+            "cleared": [(~actual & ~flagged).sum(), missed, (~flagged).sum()],
+            "flagged": [(~actual & flagged).sum(), caught, flagged.sum()],
+        },
+        ["negative", "positive", "all"],
+    )
+    yield counts.assign(all=counts.sum(axis="columns"))
+    yield f"Precision is P(positive | flagged): {share(caught, flagged.sum())}."
+    yield f"Recall is P(flagged | positive): {share(caught, actual.sum())}."
+    yield f"The risk if cleared is P(positive | not flagged): {share(missed, (~flagged).sum())}."
+
+
 @bayes_given_flagged.mistake(
     "transposed conditional",
     "Precision and recall have changed places. Precision is out of the flagged rows, and recall "
@@ -278,6 +318,23 @@ def _(rng):
 @cutoff_for_recall.cases("a target of 1", points=0.5, count=2)
 def _(rng):
     return tied(rng, 3, 3) | dict(target=1.0)
+
+
+@cutoff_for_recall.working
+def _(actual, probabilities, target):
+    positives = probabilities[actual]
+    cutoffs = np.unique(positives)[::-1]
+    steps = pd.DataFrame({"caught": [(positives >= cutoff).sum() for cutoff in cutoffs]}, cutoffs)
+    steps["recall"] = steps["caught"] / len(positives)
+    yield (
+        f"Recall is out of the {len(positives)} positive rows, so only their probabilities are "
+        "worth trying as cutoffs. Each catches the positive rows at or above it."
+    )
+    if len(cutoffs) < len(positives):
+        yield "Rows with equal probabilities are caught together."
+    yield steps.rename_axis(columns="cutoff")
+    best = steps.index[steps["recall"] >= target].max()
+    yield f"The highest cutoff with a recall of at least {target:g} is {best:.4g}."
 
 
 @cutoff_for_recall.mistake(
@@ -396,6 +453,32 @@ def _(rng):
     return scored(rng, 3, 0)
 
 
+@auc_from_pairs.working
+def _(actual, probabilities):
+    positives, negatives = np.sort(probabilities[actual])[::-1], np.sort(probabilities[~actual])
+    pairs = len(positives) * len(negatives)
+    if not pairs:
+        yield f"There are no {'negative' if actual.any() else 'positive'} rows, and so no pairs."
+        yield "An average over no pairs is 0 out of 0, which has no value: NaN."
+        return
+    yield (
+        "Set each positive row against every negative row "
+        f"({', '.join(f'{p:g}' for p in negatives)}). It earns 1 for a win, by having the higher "
+        "probability, and a half for a tie."
+    )
+    steps = pd.DataFrame(index=positives)
+    steps["wins"] = [(p > negatives).sum() for p in positives]
+    steps["ties"] = [(p == negatives).sum() for p in positives]
+    steps["losses"] = [(p < negatives).sum() for p in positives]
+    steps["earns"] = steps["wins"] + steps["ties"] / 2
+    yield steps.rename_axis(columns="positive row")
+    earned = steps["earns"].sum()
+    yield (
+        f"There are {len(positives)} × {len(negatives)} = {pairs} pairs, so the AUC is "
+        f"{earned:g}/{pairs} = {earned / pairs:.4g}."
+    )
+
+
 def over_pairs(actual, probabilities, earns):
     return earns(probabilities[actual][:, None], probabilities[~actual]).mean()
 
@@ -511,6 +594,26 @@ def _(rng):
     actual, values = case["actual"][order], case["probabilities"][order]
     if actual[-1] and not actual[0] and values[0] < values[1] and values[-2] < values[-1]:
         return better_than_guessing(case)
+
+
+@draw_roc_curve.working
+def _(actual, probabilities):
+    positives, negatives = probabilities[actual], probabilities[~actual]
+    yield (
+        "Start at (0, 0), with nobody flagged, and lower the cutoff to each probability in turn. "
+        f"Across is the share of the {len(negatives)} negative rows that are flagged, and up is "
+        f"the share of the {len(positives)} positive rows."
+    )
+    for p in np.intersect1d(positives, negatives):
+        yield f"A positive and a negative row tie at {p:g}, so they make one slanting step."
+    cutoffs = np.unique(probabilities)[::-1]
+    steps = pd.DataFrame(index=["(start)", *(f"{cutoff:g}" for cutoff in cutoffs)])
+    steps["negatives flagged"] = [0, *((negatives >= cutoff).sum() for cutoff in cutoffs)]
+    steps["positives flagged"] = [0, *((positives >= cutoff).sum() for cutoff in cutoffs)]
+    steps["across"] = steps["negatives flagged"] / len(negatives)
+    steps["up"] = steps["positives flagged"] / len(positives)
+    yield steps.rename_axis(columns="cutoff")
+    yield "Join the points in this order. The corners are the line's two ends and its turns."
 
 
 def plotted(across, up):
@@ -636,6 +739,20 @@ def _(rng):
         case["groups"][0] = "boat"
         share = case["actual"][case["folds"] != case["folds"][0]].mean()
         return case if 0 < share != case["actual"].mean() else None
+
+
+@out_of_fold_rates.working
+def _(groups, actual, folds):
+    yield "A row's training rows are those in all the other folds."
+    yield "Its rate is the share of positives among the training rows of its own group."
+    steps = []
+    for group, fold in zip(groups, folds):
+        counted = (folds != fold) & (groups == group)
+        if not counted.any():
+            yield f"There is no {group} outside fold {fold}, so that row uses every training row."
+            counted = folds != fold
+        steps.append([group, fold, counted.sum(), actual[counted].sum(), actual[counted].mean()])
+    yield pd.DataFrame(steps, columns=["group", "fold", "rows used", "positives", "rate"])
 
 
 def looked_up(groups, actual, trainings, fallback=None):
