@@ -74,6 +74,32 @@ def _(rng):
     return dict(texts=[sentence(rng, WORDS), "?!"], labels=some(rng, DESKS, 2))
 
 
+def sacks_of(texts, labels):
+    sacks = {label: Counter() for label in labels}
+    for text, label in zip(texts, labels):
+        sacks[label].update(cut(text))
+    return sacks
+
+
+def count_table(sacks):
+    """A row for each class, and a column for each word of the vocabulary."""
+    counts = {word: [sack.get(word, 0) for sack in sacks.values()] for word in vocabulary(sacks)}
+    return pd.DataFrame(counts, list(sacks))
+
+
+@fill_sacks.working
+def _(texts, labels):
+    yield "Cut each text into lower-case words, without punctuation. Every copy of a word counts."
+    bags = count_table({i: Counter(cut(text)) for i, text in enumerate(texts)})
+    yield bags.set_axis([f"text {i} ({label})" for i, label in enumerate(labels)])
+    for label, sack in sacks_of(texts, labels).items():
+        if sack:
+            contents = ", ".join(f"{word} {count}" for word, count in sorted(sack.items()))
+            yield f"Adding up the {label} texts fills their sack: {contents}."
+        else:
+            yield f"No {label} text has any words, so that label gets an empty sack."
+
+
 @fill_sacks.mistake(
     "messages for words",
     "You count a word once for each text that has it. A sack holds every copy, so a word that is "
@@ -169,6 +195,28 @@ def _(rng):
 @hardest_pushes.cases("unknown words, and fewer than `n` known ones", points=1, count=3)
 def _(rng):
     return pushed(rng, 4, int(rng.integers(2, 4)), unknown=1)
+
+
+def skipping(bag, known):
+    if unknown := [f"“{word}”" for word in bag if word not in known]:
+        yield f"Not in the vocabulary, and so skipped: {', '.join(unknown)}."
+
+
+@hardest_pushes.working
+def _(bag, weights, n):
+    yield from skipping(bag, weights)
+    known = [word for word in bag if word in weights]
+    steps = pd.DataFrame({"count": bag, "weight": weights}).loc[known]
+    steps["push"] = steps["count"] * steps["weight"]
+    steps["size"] = steps["push"].abs()
+    steps = steps.sort_values("size", ascending=False)
+    yield "A word's push is its count times its weight. Rank them by size, whatever the sign."
+    yield steps
+    strongest = ", ".join(steps.index[:n])
+    if len(known) < n:
+        yield f"That is fewer than {n} words, so they are all kept: {strongest}."
+    else:
+        yield f"The {n} that push hardest, strongest first: {strongest}."
 
 
 @hardest_pushes.mistake(
@@ -275,6 +323,53 @@ def _(rng):
     sacks = dict(zip(desks, [{a: many, b: 2}, {a: 2, b: many}, {c: int(rng.integers(30, 60))}]))
     bag = {a: count, b: count + int(rng.integers(1, 4))}
     return dict(sacks=sacks, priors=dict(zip(desks, [0.5, 0.3, 0.2])), bag=bag, alpha=1)
+
+
+def sack_counts(sacks, alpha):
+    k = len(vocabulary(sacks))
+    yield (
+        f"The vocabulary's size is k = {k}, so smoothing adds {alpha:g} to each count below, and "
+        f"{alpha:g} × {k} = {alpha * k:g} to each sack's total."
+    )
+    counts = count_table(sacks)
+    yield counts.assign(total=counts.sum(axis="columns"))
+
+
+def draws(sacks, priors, bag, alpha):
+    """The prior and each known word's factor, as a table to read; and the log scores."""
+    words = vocabulary(sacks)
+    known = {word: times for word, times in bag.items() if word in words}
+    factors, log_scores = {}, {}
+    for label, sack in sacks.items():
+        total = sum(sack.values()) + alpha * len(words)
+        factors[label], log_scores[label] = {"prior": priors[label]}, np.log(priors[label])
+        for word, times in known.items():
+            count = sack.get(word, 0) + alpha
+            fraction = f"{count:g}/{total:g}"
+            factors[label][word] = fraction if times == 1 else f"({fraction})^{times}"
+            log_scores[label] += times * np.log(count / total)
+    return pd.DataFrame.from_dict(factors, orient="index"), pd.Series(log_scores)
+
+
+@bayes_given_words.working
+def _(sacks, priors, bag, alpha):
+    yield from skipping(bag, vocabulary(sacks))
+    if not set(bag) & set(vocabulary(sacks)):
+        yield "The bag has no known word, so there is no evidence: the posteriors are the priors."
+        yield pd.DataFrame({"prior": priors, "posterior": priors})
+        return
+    yield from sack_counts(sacks, alpha)
+    table, log_scores = draws(sacks, priors, bag, alpha)
+    yield (
+        "A word's smoothed share of the sack comes in once for each time that it is said (^2 "
+        "means twice). The log score is the sum of the logs of the prior and all those factors."
+    )
+    if np.exp(log_scores.max()) == 0:
+        yield "With so many words, every plain product would underflow to 0."
+    yield "Subtract the largest log score, undo the logs to get relative scores, and normalise."
+    relative = np.exp(log_scores - log_scores.max())
+    table["log score"] = log_scores.map("{:.3f}".format)
+    yield table.assign(relative=relative, posterior=relative / relative.sum())
 
 
 def multiplied(sacks, priors, bag, chance):
@@ -477,6 +572,34 @@ def _(rng):
     return checklist(rng) | dict(bag={})
 
 
+@bernoulli_given_words.working
+def _(having, sizes, bag, alpha):
+    words, messages = vocabulary(having), sum(sizes.values())
+    yield from skipping(bag, words)
+    yield (
+        "A word's chance of being present is (messages that have it + α)/(messages + 2α), where "
+        f"α is `alpha` = {alpha:g}. These are the counts."
+    )
+    yield count_table(having).assign(messages=pd.Series(sizes))
+    yield (
+        "Every vocabulary word has its say, once: that chance if the bag has the word, however "
+        "often, and 1 minus that chance if it hasn't."
+    )
+    if not bag:
+        yield "This bag is empty, so every word is absent, and that is evidence too."
+    factors, scores = {}, {}
+    for label, counts in having.items():
+        factors[label] = {"prior": f"{sizes[label]}/{messages}"}
+        scores[label] = sizes[label] / messages
+        for word in words:
+            count, total = counts.get(word, 0) + alpha, sizes[label] + 2 * alpha
+            fraction = f"{count:g}/{total:g}"
+            factors[label][word] = fraction if word in bag else f"1 - {fraction}"
+            scores[label] *= count / total if word in bag else 1 - count / total
+    table = pd.DataFrame.from_dict(factors, orient="index").assign(score=pd.Series(scores))
+    yield table.assign(posterior=table["score"] / table["score"].sum())
+
+
 def ticked(having, sizes, alpha, factor, k=2):
     """The posterior from `factor(word, chance that it is present)`."""
     scores = dict(sizes)
@@ -578,6 +701,25 @@ def _(rng):
     return following(rng, "nwnwwpw")
 
 
+@mark_negations.working
+def _(tokens):
+    yield "A negation lasts from a negating word to the next punctuation mark. Both are left out."
+    steps, negated = [], False
+    for token in tokens:
+        if token in NEGATIONS:
+            steps.append(["the negation goes on" if negated else "starts a negation", ""])
+            negated = True
+        elif token in MARKS:
+            steps.append(["ends the negation" if negated else "no negation to end", ""])
+            negated = False
+        elif negated:
+            steps.append(["inside a negation", f"not_{token}"])
+        else:
+            steps.append(["outside a negation", token])
+    yield pd.DataFrame(steps, tokens, ["its part", "becomes"]).rename_axis(columns="token")
+    yield f"That leaves {', '.join(word for _, word in steps if word)}."
+
+
 @mark_negations.mistake(
     "only the next word",
     "You rename only the word straight after the negation. It lasts until a punctuation mark.",
@@ -668,6 +810,27 @@ def _(rng):
 @held_out_chances.cases("three desks", points=1, count=2)
 def _(rng):
     return archive(rng, some(rng, DESKS, 3), rng.choice(["account", "delivery"]), unknown=0)
+
+
+@held_out_chances.working
+def _(data, held_out, desk):
+    train = data[~held_out]
+    sacks = sacks_of(train["text"], train["label"])
+    priors = train["label"].value_counts() / len(train)
+    yield f"The priors, the vocabulary and the sacks all come from the {len(train)} training rows."
+    yield from sack_counts(sacks, 1)
+    yield "A word's smoothed share comes in once for each time that it is said (^2 means twice)."
+    answers = []
+    for text in data["text"][held_out]:
+        bag = Counter(cut(text))
+        table, log_scores = draws(sacks, priors, bag, 1)
+        scores = np.exp(log_scores)
+        posteriors = scores / scores.sum()
+        skipped = ", skipping the unknown words" if set(bag) - set(vocabulary(sacks)) else ""
+        yield f"For the held-out “{text}”{skipped}:"
+        yield table.assign(score=scores, posterior=posteriors)
+        answers.append(f"{posteriors[desk]:.4g}")
+    yield f"The posteriors of {desk}, in order, are {' and '.join(answers)}."
 
 
 def fitted_on(data, held_out, desk, vocabulary_rows, model_rows):
