@@ -66,6 +66,32 @@ def _(rng):
     return dict(said=record(rng, 4)[0], happened=np.full(4, rng.random() < 0.5))
 
 
+@brier_skill.working
+def _(said, happened):
+    base_rate = happened.mean()
+    yield (
+        f"{happened.sum()} of the {len(said)} loans defaulted, so the lazy model says "
+        f"{base_rate:.4g} about every loan."
+    )
+    if base_rate in (0, 1):
+        yield "It is never wrong, so its Brier score is 0 and there is nothing to compare: NaN."
+        return
+    model, lazy = (said - happened) ** 2, (base_rate - happened) ** 2
+    yield "Write each outcome as 1 or 0, subtract it from the probability, and square the result."
+    yield pd.DataFrame(
+        {
+            "said": said,
+            "happened": happened.astype(int),
+            "model's square": model,
+            "lazy square": lazy,
+        }
+    )
+    yield (
+        "The Brier scores are the means of the last two columns, so the skill is "
+        f"1 - {model.mean():.4g}/{lazy.mean():.4g} = {1 - model.mean() / lazy.mean():.4g}."
+    )
+
+
 @brier_skill.mistake(
     "the score for the skill",
     "That is the model's Brier score. Divide it by the lazy model's, and take the result from 1.",
@@ -163,6 +189,20 @@ def _(rng):
             posterior=shares(rng, OUTCOMES[:3]) | {"early": 0.0},
             new_prior=shares(rng, ["repay", "default"]) | {"late": 0.0, "early": 0.0},
         )
+
+
+@bayes_given_new_prior.working
+def _(posterior, old_prior, new_prior):
+    table = pd.DataFrame({"said": posterior, "old prior": old_prior})
+    table["likelihood"] = table["said"] / table["old prior"]
+    table["new prior"] = pd.Series(new_prior)
+    table["joint"] = table["likelihood"] * table["new prior"]
+    evidence = table["joint"].sum()
+    yield "Divide what the model said by the old prior. The result can stand in for the likelihood."
+    yield f"Multiply by the new prior, and divide each joint by their total, {evidence:.4g}."
+    if (table["joint"] == 0).any():
+        yield "A class that the model or the new prior gives 0 stays at 0."
+    yield table.assign(posterior=table["joint"] / evidence)
 
 
 @bayes_given_new_prior.mistake(
@@ -270,6 +310,27 @@ def _(rng):
     return diagram(said, rng.random(7) < 0.5, [0, 0.25, 0.5, 0.75, 1])
 
 
+@draw_reliability.working
+def _(said, happened, edges):
+    if np.isin(said, edges).any():
+        yield "A probability on an edge goes in the bin above it, but 1 goes in the last bin."
+    points = {}
+    for low, high in pairwise(edges):
+        name = f"{low:g} to {high:g}"
+        inside = (said >= low) & (said < high) if high < 1 else said >= low
+        if not inside.any():
+            yield f"The bin from {name} is empty, so it gets no point."
+            continue
+        points[name] = {
+            "said": ", ".join(f"{p:g}" for p in np.sort(said[inside])),
+            "defaulted": f"{happened[inside].sum()} of {inside.sum()}",
+            "across": said[inside].mean(),
+            "up": happened[inside].mean(),
+        }
+    yield "A bin's point has the mean of its `said` across, and the share that defaulted up."
+    yield pd.DataFrame.from_dict(points, orient="index").rename_axis(columns="bin")
+
+
 @draw_reliability.mistake(
     "the middle of the bin",
     "Your points stand at the middles of the bins. Put each at the mean of the probabilities in "
@@ -368,6 +429,20 @@ def _(rng):
     return neighbourhood(rng, 1, [1.0, *record(rng, 2)[0].tolist(), 0.0])
 
 
+@recalibrate_by_neighbours.working
+def _(said, happened, new, k):
+    loans = "the loan" if k == 1 else f"the {k} loans"
+    yield f"For each new probability, find {loans} whose `said` is closest to it, above or below."
+    yield "The answer is the share of those neighbours that defaulted."
+    steps = []
+    for p in new:
+        nearest = np.argsort(np.abs(said - p))[:k]
+        neighbours = ", ".join(f"{value:g}" for value in said[nearest])
+        defaults = happened[nearest].sum()
+        steps.append([neighbours, f"{defaults} of {k}", defaults / k])
+    yield pd.DataFrame(steps, new, ["neighbours", "defaulted", "share"]).rename_axis(columns="new")
+
+
 @recalibrate_by_neighbours.mistake(
     "signed distances",
     "You always pick the loans at one end of the scale, because a difference can be negative. "
@@ -455,6 +530,20 @@ def _(rng):
 @cheapest_action.cases("the outcomes in different orders", points=1, count=5)
 def _(rng):
     return decision(rng, 3, backwards, by_position)
+
+
+@cheapest_action.working
+def _(posterior, costs):
+    yield "For an action's expected cost, multiply each outcome's probability by its cost, and add."
+    steps = {}
+    for action, cost in costs.items():
+        steps[action] = {outcome: f"{p:g} × {cost[outcome]}" for outcome, p in posterior.items()}
+        expected = sum(p * cost[outcome] for outcome, p in posterior.items())
+        steps[action]["expected cost"] = round(expected, 10)
+    table = pd.DataFrame.from_dict(steps, orient="index")
+    yield table
+    totals = table["expected cost"]
+    yield f"The lowest is {totals.min():.4g}, so the cheapest action is “{totals.idxmin()}”."
 
 
 cheapest_action.mistake(
@@ -546,6 +635,32 @@ def _(rng):
 @audit_groups.cases("a group with only one outcome", points=1, count=2)
 def _(rng):
     return book(rng, [0] * 5 + [1] * 5)
+
+
+def share(count, out_of):
+    return f"{count}/{out_of} = {count / out_of:.4g}" if out_of else "0/0 = NaN"
+
+
+@audit_groups.working
+def _(data, column, cutoff):
+    equal = ", so one exactly at the cutoff is flagged too" if cutoff in list(data["said"]) else ""
+    yield f"A loan is flagged if `said` is at least {cutoff:g}{equal}."
+    yield "The gap is a group's mean `said`, minus the share of it that defaulted."
+    yield "The missed are out of its defaulters, and the wronged are out of its repayers."
+    if (data.groupby(column)["happened"].nunique() == 1).any():
+        yield "A group with no defaulters, or no repayers, has a share of nobody: NaN."
+    report = {}
+    for group, rows in data.groupby(column):
+        flagged, defaulted = rows["said"] >= cutoff, rows["happened"]
+        missed, wronged = (defaulted & ~flagged).sum(), (~defaulted & flagged).sum()
+        report[group] = {
+            "mean said": rows["said"].mean(),
+            "defaulted": share(defaulted.sum(), len(rows)),
+            "gap": round(rows["said"].mean() - defaulted.mean(), 10),
+            "missed": share(missed, defaulted.sum()),
+            "wronged": share(wronged, (~defaulted).sum()),
+        }
+    yield pd.DataFrame.from_dict(report, orient="index")
 
 
 def audited(data, column, cutoff, rates):
