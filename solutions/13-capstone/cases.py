@@ -70,6 +70,47 @@ def _(rng):
     return interviews(rng, {TOLD: "Borderline"}, *unknown)
 
 
+def habit_of(person):
+    if person[EVER] == 0:
+        return "never"
+    return {"Not at all": "quit", "Some days": "current", "Every day": "current"}.get(person[NOW])
+
+
+def reason_to_drop(person):
+    if person[AGE] < 20:
+        return "under 20"
+    if pd.isna(person[BMI]):
+        return "no BMI"
+    if not habit_of(person):
+        return "smoking unknown"
+    if pd.isna(person[TOLD]):
+        return "no answer on diabetes"
+    if person[TOLD] == "Borderline":
+        return "borderline"
+    return None
+
+
+@tidy_survey.working
+def _(raw):
+    yield (
+        "Recode first. Those who answered 0 to the first smoking question were not asked the "
+        "second, so their blank means “never”."
+    )
+    yield "Then keep those aged 20 or over with all five columns known, and their row labels."
+    steps = {}
+    for label, person in raw.iterrows():
+        reason = reason_to_drop(person)
+        steps[label] = {
+            "age": person[AGE],
+            "gender": person[GENDER].lower(),
+            "bmi": person[BMI],
+            "smoker": habit_of(person) or np.nan,
+            "disease": {"1": "yes", "0": "no"}.get(person[TOLD], np.nan),
+            "verdict": f"drop: {reason}" if reason else "keep",
+        }
+    yield pd.DataFrame.from_dict(steps, orient="index")
+
+
 @tidy_survey.mistake(
     "losing the never-smokers",
     "Everyone who never smoked has gone. They were not asked the second smoking question, so fill "
@@ -256,6 +297,73 @@ def _(rng):
     return modelling(rng, [FEATURES[rng.integers(4)]])
 
 
+def gaussian(x, mean, variance):
+    return np.exp(-((x - mean) ** 2) / (2 * variance)) / np.sqrt(2 * np.pi * variance)
+
+
+def training_rule(features):
+    rules = []
+    if any(name not in WORDS for name in features):
+        rules.append("a measurement gets a Gaussian, with its variance over n")
+    if any(name in WORDS for name in features):
+        rules.append("a category gets (count + 1)/(people + k), for its feature's k categories")
+    return f"Within each class, {', and '.join(rules)}."
+
+
+def parameters(people, patients):
+    """What the model learns that these patients need, with a column for each class."""
+    learnt = {}
+    for disease, rows in people.groupby("disease"):
+        entries = {"people": len(rows)}
+        for name, values in pd.DataFrame(patients).items():
+            if name in WORDS:
+                for value in values:
+                    count, k = (rows[name] == value).sum(), len(WORDS[name])
+                    entries[f"{name} {value}"] = f"({count} + 1)/({len(rows)} + {k})"
+            else:
+                entries[f"{name} mean"] = f"{rows[name].mean():.4g}"
+                entries[f"{name} variance"] = f"{rows[name].var(ddof=0):.4g}"
+        learnt[disease] = entries
+    return pd.DataFrame(learnt).rename_axis(columns="disease")
+
+
+def bayes_table(people, patient, base_rate=None):
+    """The prior, a likelihood for each of the patient's features, the score and the posterior."""
+    if base_rate is None:
+        base_rate = (people["disease"] == "yes").mean()
+    table = pd.DataFrame({"prior": {"no": 1 - base_rate, "yes": base_rate}})
+    for disease, rows in people.groupby("disease"):
+        for name, value in patient.items():
+            if name in WORDS:
+                likelihood = ((rows[name] == value).sum() + 1) / (len(rows) + len(WORDS[name]))
+            else:
+                likelihood = gaussian(value, rows[name].mean(), rows[name].var(ddof=0))
+            table.loc[disease, name] = likelihood
+    table["score"] = table.prod(axis="columns")
+    table["posterior"] = table["score"] / table["score"].sum()
+    return table
+
+
+def described(patient):
+    return ", ".join(f"{name} {value}" for name, value in patient.items())
+
+
+@fit_risk_model.working
+def _(people, features, new_rows):
+    first, second = (
+        {name: WORDS[name][value] if name in WORDS else value for name, value in zip(features, row)}
+        for row in new_rows
+    )
+    yield training_rule(features)
+    if "smoker" in features and "current" not in list(people["smoker"]):
+        yield "Nobody here smokes now, but “current” is still one of the 3 categories."
+    yield parameters(people, [first, second])
+    yield f"The first of `new_rows` is {described(first)}. Here is its Bayes table."
+    yield bayes_table(people, first)
+    no, yes = bayes_table(people, second)["posterior"]
+    yield f"The second ({described(second)}) gets {no:.4g} for no and {yes:.4g} for yes."
+
+
 @fit_risk_model.mistake(
     "classes swapped",
     'Your two classes are the wrong way round. Class 1 should be those whose disease is "yes".',
@@ -429,6 +537,31 @@ def _(rng):
     return visit(rng, []) | clinic_rate(rng)
 
 
+@bayes_given_patient.working
+def _(people, patient, base_rate=None):
+    known = {name: value for name, value in patient.items() if not pd.isna(value)}
+    ill = (people["disease"] == "yes").sum()
+    if base_rate is None:
+        yield f"{ill} of the {len(people)} people have the disease, and that share is the prior."
+    else:
+        yield f"`base_rate` is given, so the prior is {base_rate:g}, and not {ill}/{len(people)}."
+    if not known:
+        prior = ill / len(people) if base_rate is None else base_rate
+        yield f"Nothing is known about the patient, so the answer is the prior: {prior:.4g}."
+        return
+    if unknown := [name for name in FEATURES if name not in known]:
+        yield f"Unknown, and so left out: {', '.join(unknown)}."
+    if known.get("age", 0) > 80:
+        yield f"An age of {known['age']} is treated as 80, as it was in the survey."
+        known["age"] = 80
+    yield training_rule(known)
+    yield parameters(people, [known])
+    table = bayes_table(people, known, base_rate)
+    yield f"Here is the Bayes table for {described(known)}."
+    yield table
+    yield f"The probability of disease is {table.loc['yes', 'posterior']:.4g}."
+
+
 @bayes_given_patient.mistake(
     "base-rate neglect",
     "That is the risk at the survey's base rate. When `base_rate` is given, it replaces the prior "
@@ -559,6 +692,25 @@ def _(rng):
 @held_out_risks.cases("six folds of unequal size", points=2, count=2)
 def _(rng):
     return folded(rng, [["age", "bmi"][rng.integers(2)]], 6)
+
+
+@held_out_risks.working
+def _(people, features, folds):
+    patients = people[features].to_dict("records")
+    yield (
+        "Each person is scored by a model of all the other folds. The first is in fold "
+        f"{folds[0]}, and this is what the people outside that fold teach."
+    )
+    yield parameters(people[folds != folds[0]], patients[:1])
+    yield "A score is prior × likelihoods, and the risk is the score for yes over the two together."
+    steps = []
+    for patient, fold in zip(patients, folds):
+        training = people[folds != fold]
+        prior = f"{(training['disease'] == 'yes').sum()}/{len(training)}"
+        no, yes = bayes_table(training, patient)["score"]
+        steps.append([fold, *patient.values(), prior, no, yes, yes / (no + yes)])
+    columns = ["fold", *features, "prior of yes", "score for no", "score for yes", "risk"]
+    yield pd.DataFrame(steps, people.index, columns)
 
 
 def risks_from(train, rows, features):
@@ -703,6 +855,38 @@ def _(rng):
     return case if np.isnan(solution.affordable_cutoff(**case)) else None
 
 
+@affordable_cutoff.working
+def _(risks, ill, cutoffs, miss_cost, places):
+    yield (
+        "A cutoff invites everyone whose risk is at or above it. Each needless test costs 1, and "
+        f"each missed case costs {miss_cost}."
+    )
+    steps = {}
+    for cutoff in sorted(cutoffs):
+        invited = risks >= cutoff
+        needless, missed = (invited & ~ill).sum(), (~invited & ill).sum()
+        steps[cutoff] = {
+            "invited": invited.sum(),
+            "needless": needless,
+            "missed": missed,
+            "cost": needless + miss_cost * missed,
+            "affordable": "yes" if invited.sum() <= places else "no",
+        }
+    table = pd.DataFrame.from_dict(steps, orient="index")
+    yield table.rename_axis(columns="cutoff")
+    costs = table["cost"][table["affordable"] == "yes"]
+    if costs.empty:
+        yield f"Every cutoff invites more people than `places` = {places}, so the answer is NaN."
+        return
+    cheapest = costs.index[costs == costs.min()]
+    yield f"Among the cutoffs that invite at most {places}, the lowest cost is {costs.min()}."
+    if len(cheapest) > 1:
+        tied = ", ".join(f"{cutoff:g}" for cutoff in cheapest)
+        yield f"There is a tie ({tied}), which goes to the highest cutoff: {cheapest.max():.4g}."
+    else:
+        yield f"It belongs to the cutoff {cheapest.max():.4g}."
+
+
 @affordable_cutoff.mistake(
     "ignoring the budget",
     "That cutoff is the cheapest, but it invites more people than there are places.",
@@ -812,6 +996,28 @@ def _(rng):
     scores, ill = rng.choice([40, 60, 75], 7), rng.random(7) < 0.5
     case = dict(scores=scores, ill=ill, places=[1, 7][rng.integers(2)])
     return case if solution.cases_found(**case) else None
+
+
+@cases_found.working
+def _(scores, ill, places):
+    on_offer = "one place" if places == 1 else f"{places} places"
+    yield f"Give out the {on_offer}, starting from the highest score."
+    steps, left = {}, places
+    for score in np.unique(scores)[::-1]:
+        people, cases = (scores == score).sum(), ill[scores == score].sum()
+        invited = min(left, people)
+        left -= invited
+        found = invited * cases / people
+        steps[score] = dict(people=people, ill=cases, places=invited, found=found)
+        if 0 < invited < people:
+            yield (
+                f"The {people} people who score {score:g} draw lots for the rest. As {cases} of "
+                f"them {'is' if cases == 1 else 'are'} ill, that finds on average "
+                f"{invited} × {cases}/{people} = {found:.4g}."
+            )
+    table = pd.DataFrame.from_dict(steps, orient="index")
+    yield table.rename_axis(columns="score")
+    yield f"The last column adds up to the number of cases found, {table['found'].sum():.4g}."
 
 
 @cases_found.mistake(
