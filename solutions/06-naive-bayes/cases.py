@@ -65,6 +65,11 @@ def top(scores):
     return max(scores, key=scores.get)
 
 
+def words(conditions, last=" and "):
+    *others, final = [f"{feature} = {value}" for feature, value in conditions.items()]
+    return ", ".join(others) + last + final if others else final
+
+
 share_unanswered = Exercise(
     "share_unanswered",
     section="Running out of rows",
@@ -92,6 +97,19 @@ def _(rng):
 @share_unanswered.cases("a larger `minimum`, and dicts of different sizes", points=1, count=3)
 def _(rng):
     return queue(rng, [1, 2, 3, 1, 1][: pick(rng, [3, 5])], int(rng.integers(2, 4)))
+
+
+@share_unanswered.working
+def _(data, newcomers, minimum):
+    found = [matches(data, newcomer).sum() for newcomer in newcomers]
+    stuck = sum(count < minimum for count in found)
+    yield f"For each newcomer, count the rows, among all {len(data)}, that have every value named."
+    yield pd.DataFrame(
+        {"matches": found, "enough": ["no" if count < minimum else "yes" for count in found]},
+        index=[words(newcomer) for newcomer in newcomers],
+    )
+    yield f"The newcomers whose count is below {minimum}: {stuck} of the {len(found)}."
+    yield f"So the share is {stuck}/{len(found)} = {stuck / len(found):.4g}."
 
 
 @share_unanswered.mistake(
@@ -174,6 +192,20 @@ def _(rng):
 @feature_likelihoods.cases("three classes, and a value that one of them lacks", points=1, count=2)
 def _(rng):
     return training(rng, [5, 4, 3], with_zero=True)
+
+
+@feature_likelihoods.working
+def _(data, target, feature):
+    counts = pd.crosstab(data[target], data[feature])
+    sizes = counts.sum(axis="columns")
+    yield f"The rows in each class of {target}: {', '.join(f'{n} {c}' for c, n in sizes.items())}."
+    yield f"Count each value of {feature} within a class, and divide by the size of that class."
+    if (counts == 0).any(axis=None):
+        yield "A value that never occurs in a class still gets an entry there: 0."
+    cells = {}
+    for c, size in sizes.items():
+        cells[c] = {value: f"{n}/{size} = {n / size:.4g}" for value, n in counts.loc[c].items()}
+    yield pd.DataFrame(cells).T
 
 
 @feature_likelihoods.mistake(
@@ -283,6 +315,29 @@ def _(rng):
 
 def factors(likelihoods, given, c):
     return [likelihoods[feature][c][value] for feature, value in given.items()]
+
+
+def naive_table(priors, likelihoods, given):
+    """The lesson's wider Bayes table, as far as the scores."""
+    table = pd.DataFrame({"prior": priors})
+    for feature, value in given.items():
+        table[feature] = {c: likelihoods[feature][c][value] for c in priors}
+    table["score"] = table.prod(axis="columns")
+    return table
+
+
+@naive_scores.working
+def _(priors, likelihoods, given):
+    if given:
+        yield f"Beside each class's prior, put its likelihoods for {words(given)}."
+        for feature in likelihoods:
+            if feature not in given:
+                yield f"`given` doesn't name {feature}, so that feature plays no part."
+        yield "Multiply along each row to get the score, and don't normalise."
+    else:
+        yield "Nothing is given, so there are no likelihoods to multiply by."
+        yield "Each class's score is just its prior."
+    yield naive_table(priors, likelihoods, given)
 
 
 @naive_scores.mistake(
@@ -430,6 +485,40 @@ def _(rng):
         return case
 
 
+@bayes_given_naive.working
+def _(data, target, given):
+    rows, scores = {}, {}
+    for c in data[target].unique():
+        inside = data[data[target] == c]
+        rows[c] = {"prior": f"{len(inside)}/{len(data)}"}
+        scores[c] = len(inside) / len(data)
+        for feature, value in given.items():
+            count = matches(inside, {feature: value}).sum()
+            rows[c][feature] = f"{count}/{len(inside)}"
+            scores[c] *= count / len(inside)
+    total = sum(scores.values())
+    yield f"A class's prior is its share of the {len(data)} rows."
+    if given:
+        yield (
+            f"Its likelihoods for {words(given)} are each counted separately, out of the whole "
+            "class. Multiply along the row to get its score."
+        )
+    unseen = {f: value for f, value in given.items() if not matches(data, {f: value}).any()}
+    if unseen:
+        yield f"No row at all has {words(unseen, ' or ')}, so every class has a likelihood of 0."
+    elif 0 in scores.values():
+        yield "A value that never occurs in a class has likelihood 0, which rules that class out."
+    elif not matches(data, given).any():
+        yield "No row has all of these values together, but Naive Bayes doesn't need one."
+    if not given:
+        yield "Nothing is given, so the scores and the posteriors are just the priors."
+    elif total == 0:
+        yield "All the scores are 0, so every posterior is 0 out of 0, which has no value: NaN."
+    else:
+        yield f"The scores add up to {total:.4g}. Divide each by that to get its posterior."
+    yield pd.DataFrame(rows).T.assign(score=scores, posterior=normalised(scores))
+
+
 @bayes_given_naive.mistake(
     "forgetting to normalise",
     "Those are the scores. Divide each by their sum, so that the posteriors add up to 1.",
@@ -564,6 +653,26 @@ def _(rng):
     return marking(rng, 3)
 
 
+@accuracy_and_baseline.working
+def _(posteriors, actual):
+    table = pd.DataFrame(posteriors)
+    table["prediction"] = [top(row) for row in posteriors]
+    table["actual"] = actual
+    is_right = table["prediction"] == table["actual"]
+    table["right"] = is_right.map({True: "yes", False: "no"})
+    right, rows = is_right.sum(), len(actual)
+    counts = {c: actual.count(c) for c in actual}
+    most = max(counts.values())
+    commonest = " or ".join(c for c, count in counts.items() if count == most)
+    yield "Each row's prediction is its class with the highest posterior."
+    yield table
+    yield f"The predictions get {right} of the {rows} right: an accuracy of {right / rows:.4g}."
+    yield (
+        f"Always saying the commonest class, {commonest}, gets {most} of the {rows} right: a "
+        f"baseline of {most / rows:.4g}."
+    )
+
+
 @accuracy_and_baseline.mistake(
     "a coin for the baseline",
     "Your baseline is what guessing at random would get. Always saying the commonest class does "
@@ -656,6 +765,27 @@ def _(rng):
 @deciding_features.cases("three classes, and any number of deciding features", points=2, count=6)
 def _(rng):
     return verdict(rng, 3, [pick(rng, [0, 2, 2, 3, 3])])
+
+
+@deciding_features.working
+def _(priors, likelihoods, given):
+    full = naive_table(priors, likelihoods, given)
+    prediction = full["score"].idxmax()
+    yield f"With {words(given)}, the top score makes the prediction {prediction}."
+    yield full
+    scores = {f: naive_table(priors, likelihoods, without(given, f))["score"] for f in given}
+    tries = pd.DataFrame(scores).T
+    tries["prediction"] = tries.idxmax(axis="columns")
+    yield "Now work out the scores again, leaving out one feature at a time."
+    yield tries.rename(index=lambda feature: f"without {feature}")
+    deciding = [feature for feature in given if tries["prediction"][feature] != prediction]
+    if not deciding:
+        yield f"It is {prediction} every time, so no feature is deciding: the empty set."
+    elif len(deciding) == 1:
+        yield f"Only leaving out {deciding[0]} changes the prediction, so it alone is deciding."
+    else:
+        names = f"{', '.join(deciding[:-1])} and {deciding[-1]}"
+        yield f"The deciding features are {names}: leaving out any one changes the prediction."
 
 
 @deciding_features.mistake(
