@@ -80,7 +80,7 @@ class Exercise:
         return add
 
     def working(self, function: F) -> F:
-        """Show how a case's answer is reached. It takes the case, and yields sentences or tables."""
+        """Show how an answer is reached. It takes a case, and yields sentences and tables."""
         self.steps = function
         return function
 

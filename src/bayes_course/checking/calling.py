@@ -21,6 +21,8 @@ from .values import pack, plain
 
 PRINTED_KEPT = 600
 
+Call = Callable[[Callable[..., Any], int], Outcome]
+
 
 class Printed(io.StringIO):
     """Keeps the start of what is printed, and drops the rest as it arrives."""
@@ -40,18 +42,31 @@ def call_all(
     function: Callable[..., Any], questions: Questions, between: Callable[[], None] = lambda: None
 ) -> list[Outcome]:
     """The outcome of each case. `between` is called after every case but the last."""
-    scope: dict[str, Any] = {}
-    exec(questions.observer, scope)
     outcomes: list[Outcome] = []
-    with _quietly():
-        for inputs in questions.inputs:
+    with calling(questions) as call:
+        for number in range(len(questions.inputs)):
             if outcomes:
                 between()
             if outcomes and outcomes[-1].error == "MemoryError":  # once is enough
                 outcomes.append(outcomes[-1])
             else:
-                outcomes.append(_call(function, inputs, questions.parameters, scope.get("observe")))
+                outcomes.append(call(function, number))
     return outcomes
+
+
+@contextlib.contextmanager
+def calling(questions: Questions) -> Iterator[Call]:
+    """Gives a way to call any function on the case with a given number."""
+    scope: dict[str, Any] = {}
+    exec(questions.observer, scope)
+    with _quietly() as close_figures:
+
+        def call(function: Callable[..., Any], number: int) -> Outcome:
+            close_figures()
+            inputs = questions.inputs[number]
+            return _call(function, inputs, questions.parameters, scope.get("observe"))
+
+        yield call
 
 
 def _call(
@@ -105,22 +120,30 @@ def failure(error: BaseException, function: Callable[..., Any] | None = None) ->
 
 
 @contextlib.contextmanager
-def _quietly() -> Iterator[None]:
-    """No warnings, no figures on the screen, and the notebook's random numbers left as found."""
+def _quietly() -> Iterator[Callable[[], None]]:
+    """No warnings, no figures on the screen, and the notebook's random numbers left as found.
+
+    Gives a function that closes the figures made so far.
+    """
     states = random.getstate(), np.random.get_state()
     pyplot = sys.modules.get("matplotlib.pyplot")
     before = set(pyplot.get_fignums()) if pyplot else set()
     shown = pyplot.show if pyplot else None
     if pyplot:
         vars(pyplot)["show"] = lambda *args, **kwargs: None
+
+    def close_figures() -> None:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            for number in set(pyplot.get_fignums()) - before:
+                pyplot.close(number)
+
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            yield
+            yield close_figures
     finally:
         random.setstate(states[0])
         np.random.set_state(states[1])
+        close_figures()
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             vars(pyplot)["show"] = shown or pyplot.show
-            for number in set(pyplot.get_fignums()) - before:
-                pyplot.close(number)

@@ -56,6 +56,17 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class Handout:
+    """What an exercise's notebook holds before the student types in it."""
+
+    supplied: list[str] = field(default_factory=list)  # other functions, and constants to be used
+    examples: list[str] = field(default_factory=list)  # variables that an answer should not read
+    docstring: str = ""  # of the stub, with its worked example
+    has_own_labels: bool = False  # a right answer spells out a column or a value of its input
+    has_own_numbers: bool = False  # a right answer needs a number other than 0, 1 and 2
+
+
+@dataclass(frozen=True)
 class Questions:
     """The part of a suite that a student's process may see: inputs, and no expected answer."""
 
@@ -84,6 +95,7 @@ class Suite:
     groups: dict[str, float]  # points, from the ordinary cases to the edge cases
     cases: list[Case]
     mistakes: list[Mistake]
+    handout: Handout = Handout()
 
     @property
     def points(self) -> float:

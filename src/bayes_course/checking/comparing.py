@@ -28,7 +28,7 @@ def difference(got: Any, want: Any, close: Close, at: str = "") -> str | None:
             return f"Expected {len(want)} items{where}, but got {len(got)}."
         pairs = [(f"{at}[{i}]", *pair) for i, pair in enumerate(zip(got, want, strict=True))]
     elif isinstance(want, dict):
-        theirs, ours = _entries(got), _entries(want)
+        theirs, ours = entries(got), entries(want)
         row = "Row " if "table" in want else ""
         if missing := [key for key in ours if key not in theirs]:
             return f"{row}{missing[0]!r} is missing{where}."
@@ -62,7 +62,7 @@ def _pairs(value: dict[str, Any]) -> list[Any]:
     return [[item, None] for item in items] if tag == "set" else items
 
 
-def _entries(value: dict[str, Any]) -> dict[Any, Any]:
+def entries(value: dict[str, Any]) -> dict[Any, Any]:
     return {_label(key): item for key, item in _pairs(value)}
 
 

@@ -15,8 +15,9 @@ import pandas as pd
 from ..course import CourseError
 from .authoring import Exercise, Group, KnownMistake
 from .calling import call_all
-from .cases import Case, Mistake, Outcome, Questions, Suite
-from .diagnosis.diagnosing import diagnose
+from .cases import Case, Handout, Mistake, Outcome, Questions, Suite
+from .diagnosis.diagnosing import from_results
+from .diagnosis.hard_coding import with_needs
 from .judging import judge
 from .states import State
 from .values import pack, unpack
@@ -36,14 +37,18 @@ class CaseMaker:
     unit: str
     exercise: Exercise
     solution: Callable[..., Any]
+    source: str  # of the solution
     stub: Callable[..., Any]
+    handout: Handout
 
     def public_suite(self) -> Suite:
         """The first suite that passes the proof. If none does, the author is told why."""
         for attempt in range(ATTEMPTS):
             suite = self._suite(self._draw(PUBLIC_SEED, attempt, set()))
             if not (weakness := self._weakness(suite)):
-                return replace(suite, cases=[self._with_working(case) for case in suite.cases])
+                cases = [self._with_working(case) for case in suite.cases]
+                handout = with_needs(self.handout, self.source, cases)
+                return replace(suite, cases=cases, handout=handout)
         raise CourseError(f"{self.unit}, {self.exercise.name}: {weakness}")
 
     def private_suite(self, seed: int, public: Suite) -> Suite:
@@ -137,7 +142,8 @@ class CaseMaker:
             verdict = judge(suite, mistake.outcomes)
             if verdict.state == State.CORRECT:
                 return f"the known mistake {mistake.name!r} loses no marks."
-            if (named := diagnose(suite, mistake.outcomes, verdict).mistake) != mistake.name:
+            causes = from_results(suite, mistake.outcomes).causes
+            if (named := causes[0].name if causes else "") != mistake.name:
                 return f"the known mistake {mistake.name!r} is diagnosed as {named!r}."
             if {"NameError", "UnboundLocalError"} & {o.error for o in mistake.outcomes}:
                 return f"the known mistake {mistake.name!r} uses an undefined name."

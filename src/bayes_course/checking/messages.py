@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 
 from .cases import Case, Outcome, Suite
 from .comparing import difference, written
-from .diagnosis.diagnosing import diagnose
+from .diagnosis.causes import Cause, Diagnosis
 from .judging import Verdict
 from .states import State
 from .values import unpack
@@ -26,7 +26,7 @@ class Message:
 
     state: str  # a State, "hint" or "note": it sets the colour
     headline: str
-    mistake: str = ""
+    causes: list[Cause] = field(default_factory=list)
     paragraphs: list[str] = field(default_factory=list)
     example: list[tuple[str, str]] = field(default_factory=list)  # label, text
     closing: str = ""
@@ -35,7 +35,10 @@ class Message:
 
     def __str__(self) -> str:
         lines = [self.headline]
-        lines += [f"Likely mistake: {self.mistake}."] if self.mistake else []
+        for cause in self.causes:
+            lines.append(f"Likely mistake: {cause.name}.")
+            lines += [f"    {cause.line}"] if cause.line else []
+            lines += [cause.advice] if cause.advice else []
         lines += self.paragraphs
         for label, text in self.example:
             gap = "\n" + textwrap.indent(text, "    ") if "\n" in text else f" {text}"
@@ -64,59 +67,70 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], cause: str = "") -> Message:
-    """What `check` says. `cause` is an earlier exercise that this one calls, and that is wrong."""
-    name = suite.name
-    if verdict.state == State.CORRECT:
-        return Message(verdict.state, f"Correct: `{name}` passes all {len(suite.cases)} cases.")
-    if verdict.state == State.NOT_ATTEMPTED:
-        advice = (
-            "Replace the line `raise NotImplementedError()` with your code, run that cell, and "
-            "then run this one again."
-        )
-        return Message(verdict.state, f"Not attempted: `{name}`.", paragraphs=[advice])
+def passed(suite: Suite) -> Message:
+    return Message(State.CORRECT, f"Correct: `{suite.name}` passes all {len(suite.cases)} cases.")
 
-    diagnosis = diagnose(suite, outcomes, verdict)
-    case, outcome = suite.cases[diagnosis.example], outcomes[diagnosis.example]
-    paragraphs = [_blame(cause) if cause else diagnosis.advice]
+
+def not_attempted(suite: Suite) -> Message:
+    advice = (
+        "Replace the line `raise NotImplementedError()` with your code, run that cell, and then "
+        "run this one again."
+    )
+    return Message(State.NOT_ATTEMPTED, f"Not attempted: `{suite.name}`.", paragraphs=[advice])
+
+
+def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], found: Diagnosis) -> Message:
+    """What `check` says of a wrong answer."""
+    case, outcome = suite.cases[found.example], outcomes[found.example]
+    paragraphs = list(found.remarks)
     if not outcome.error:
         paragraphs.append(cut(difference(outcome.value, case.expected, suite.close) or ""))
-    passed = [group for group in suite.groups if group not in verdict.failed]
-    closing = f"Already right: {'; '.join(passed)}. " if passed else ""
+    right = [group for group in suite.groups if group not in verdict.failed]
+    closing = f"Already right: {'; '.join(right)}. " if right else ""
+    is_quoted = outcome.line in [cause.line for cause in found.causes]
+    is_supplied = outcome.function in suite.handout.supplied
     return Message(
         verdict.state,
-        f"Not yet: `{name}` goes wrong on the cases with {case.group}.",
-        "" if cause else diagnosis.mistake,
+        f"Not yet: `{suite.name}` goes wrong on the cases with {case.group}.",
+        found.without_mends().causes,
         [paragraph for paragraph in paragraphs if paragraph],
-        _example(suite, case, outcome),
-        f"{closing}See “{diagnosis.section}” in the lesson, or run `hint({name})`.",
+        _example(suite, case, outcome, "" if is_quoted or is_supplied else outcome.line),
+        f"{closing}See “{found.section or suite.section}” in the lesson, or run "
+        f"`hint({suite.name})`.",
         case.working,
     )
 
 
-def _example(suite: Suite, case: Case, outcome: Outcome) -> list[tuple[str, str]]:
+def never_ends(suite: Suite, found: Diagnosis) -> Message:
+    case = suite.cases[found.example]
+    return Message(
+        State.NOT_YET,
+        f"Not yet: `{suite.name}` does not finish on the cases with {case.group}.",
+        found.causes,
+        example=_inputs(case),
+    )
+
+
+def _inputs(case: Case) -> list[tuple[str, str]]:
+    return [(label, _shown(json.dumps(item))) for label, item in case.inputs.items()]
+
+
+def _example(suite: Suite, case: Case, outcome: Outcome, line: str) -> list[tuple[str, str]]:
     """A case's inputs, what the answer did with them, and what was expected."""
-    rows = [(label, _shown(json.dumps(item))) for label, item in case.inputs.items()]
+    rows = _inputs(case)
     if outcome.error:
         rows.append(("Error", f"{outcome.error}: {outcome.message}"))
     else:
         label = "Your result gives" if suite.observer else "You returned"
         rows.append((label, cut(written(outcome.value))))
-    if outcome.line:
-        rows.append(("In your line", outcome.line))
+    if line:
+        rows.append(("In your line", line))
     rows.append(("Expected", cut(written(case.expected))))
     if outcome.changed:
         rows.append(("You changed", outcome.changed))
     if outcome.printed:
         rows.append(("You printed", outcome.printed.rstrip()))
     return rows
-
-
-def _blame(cause: str) -> str:
-    return (
-        f"This answer calls your `{cause}`, which is not right yet. That is the likely cause, so "
-        "mend it first."
-    )
 
 
 @lru_cache(maxsize=512)  # a class is shown the same few cases, and pandas is slow to print them

@@ -19,9 +19,16 @@ class Mark:
     digest: str = ""  # changes when the answer does
     message: Message | None = None
     mistake: str = ""
-    advice: str = ""
     section: str = ""  # of the lesson
     doubt: str = ""  # why it is undecided
+
+
+@dataclass(frozen=True)
+class MistakeMet:
+    """One that `check` found while the student worked. It has no bearing on any mark."""
+
+    name: str
+    section: str  # of the lesson, if one treats it
 
 
 @dataclass(frozen=True)
@@ -33,3 +40,4 @@ class Result:
     stamp: str = ""  # of the answer key
     unknown_edition: str = ""  # that it claims to be, if that would excuse it a question
     is_provisional: bool = False  # grading itself failed, so the next run tries again
+    mistakes_met: tuple[MistakeMet, ...] = ()

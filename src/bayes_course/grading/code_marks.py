@@ -1,10 +1,12 @@
 """From the evidence on one answer to its mark, and to what the student is told about it."""
 
 import builtins
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..checking.cases import Suite
-from ..checking.diagnosis.diagnosing import diagnose
+from ..checking.diagnosis.causes import Cause, Diagnosis
+from ..checking.diagnosis.diagnosing import from_results
 from ..checking.messages import Message, explain
 from ..checking.states import State
 from ..classroom.results import Mark
@@ -26,7 +28,14 @@ def counting_trial(evidence: Evidence, private: Suite) -> Trial:
     return best if made_no_difference else helped
 
 
-def mark_of(blank: Mark, evidence: Evidence, private: Suite, public: Suite, limits: Limits) -> Mark:
+def mark_of(
+    blank: Mark,
+    evidence: Evidence,
+    private: Suite,
+    public: Suite,
+    limits: Limits,
+    diagnose: Callable[[Trial], Diagnosis],
+) -> Mark:
     """`blank` has the question and the student's code, and is returned with the rest filled in."""
     name, trial = blank.question, counting_trial(evidence, private)
     mark = replace(blank, state=trial.verdict.state, points=trial.verdict.points)
@@ -34,7 +43,7 @@ def mark_of(blank: Mark, evidence: Evidence, private: Suite, public: Suite, limi
     if trial.is_right:
         return replace(mark, message=_correct(name, _helpers(trial, evidence)))
     if trial.is_blank and definition and definition.error:
-        message = Message(State.NOT_YET, f"`{name}` is not valid Python.", "", [definition.error])
+        message = Message(State.NOT_YET, f"`{name}` is not valid Python.", [], [definition.error])
         return replace(mark, state=State.NOT_YET, message=message, mistake="a syntax error")
     is_absent = not trial.response.is_defined and not evidence.related.is_attempted
     if is_absent or trial.verdict.state == State.NOT_ATTEMPTED:
@@ -47,7 +56,7 @@ def mark_of(blank: Mark, evidence: Evidence, private: Suite, public: Suite, limi
     shown = evidence.public
     if trial.script.stand_ins or not shown or shown.response.fault or shown.is_right:
         return _without_an_example(mark, trial, private, _helpers(trial, evidence))
-    return _with_an_example(mark, trial, shown, evidence, public)
+    return _with_an_example(mark, trial, evidence, public, diagnose(shown))
 
 
 def _correct(name: str, helpers: str) -> Message:
@@ -57,33 +66,33 @@ def _correct(name: str, helpers: str) -> Message:
             f"It calls your {helpers}, which did not pass. That mistake costs points "
             "only once, so this answer was tried with a right one in its place."
         )
-    return Message(State.CORRECT, f"Correct: `{name}` passes every case.", "", paragraphs)
+    return Message(State.CORRECT, f"Correct: `{name}` passes every case.", [], paragraphs)
 
 
 def _with_an_example(
-    mark: Mark, trial: Trial, shown: Trial, evidence: Evidence, public: Suite
+    mark: Mark, trial: Trial, evidence: Evidence, public: Suite, found: Diagnosis
 ) -> Mark:
-    """What `check` would say, from the trial that may be `shown`."""
-    message = explain(public, shown.verdict, shown.response.outcomes)
-    diagnosis = diagnose(public, shown.response.outcomes, shown.verdict)
+    """What `check` would say, from the trial that may be shown."""
+    shown = evidence.public
+    assert shown
+    message = explain(public, shown.verdict, shown.response.outcomes, found)
     paragraphs = list(message.paragraphs)
     for statement, failure in list(evidence.failed_statements.items())[:5]:
         if shown.lacks_a_name and shown.script.is_slice:
             paragraphs.append(f"Before it, `{first_line(statement)}` failed: {failure.error}.")
-    closing = _points_lost(trial, diagnosis.section)
-    return replace(
-        mark,
-        message=replace(message, paragraphs=paragraphs, closing=closing),
-        mistake=diagnosis.mistake,
-        advice=diagnosis.advice,
-        section=diagnosis.section,
-    )
+    closing = _points_lost(trial, found.section or public.section)
+    return _named(mark, replace(message, paragraphs=paragraphs, closing=closing))
+
+
+def _named(mark: Mark, message: Message) -> Mark:
+    first = message.causes[0] if message.causes else Cause("", "")
+    return replace(mark, message=message, mistake=first.name, section=first.section)
 
 
 def _without_an_example(mark: Mark, trial: Trial, private: Suite, helpers: str) -> Mark:
     """Only our own words are used, since this trial's worker has seen private material."""
     name, outcomes = mark.question, trial.response.outcomes
-    diagnosis = diagnose(private, outcomes, trial.verdict)
+    diagnosis = from_results(private, outcomes)
     if helpers:
         headline = f"Not yet: `{name}` has a mistake of its own."
         paragraphs = [
@@ -100,9 +109,11 @@ def _without_an_example(mark: Mark, trial: Trial, private: Suite, helpers: str) 
     error = outcomes[diagnosis.example].error
     if isinstance(getattr(builtins, error, None), type):  # any other name could carry a case out
         paragraphs.append(f"One of the cases raised {error}.")
-    closing = _points_lost(trial, diagnosis.section)
-    message = Message(State.NOT_YET, headline, diagnosis.mistake, paragraphs, closing=closing)
-    return replace(mark, message=message, mistake=diagnosis.mistake, section=diagnosis.section)
+    closing = _points_lost(trial, diagnosis.section or private.section)
+    causes = [
+        Cause(c.name, "", section=c.section) for c in diagnosis.causes
+    ]  # advice quotes a case
+    return _named(mark, Message(State.NOT_YET, headline, causes, paragraphs, closing=closing))
 
 
 def _helpers(trial: Trial, evidence: Evidence) -> str:

@@ -6,7 +6,7 @@ This is the job that executors run, perhaps on another machine, so it touches no
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import psutil
 
@@ -19,7 +19,8 @@ from ..notebooks.reading import MOST_TEXT, Notebook
 from ..notebooks.saved_verdicts import failed_checks, passed_its_check, saved_outputs
 from ..notebooks.slicing import Code
 from ..sandbox.limits import MachineTrouble
-from . import code_marks, editions, remarks, written_answers
+from ..sandbox.runner import Runner
+from . import code_marks, diagnoses, editions, remarks, written_answers
 from .answer_key import AnswerKey, engine
 from .cells_to_run import Scripts
 from .repairs import repair
@@ -99,12 +100,13 @@ class _Scoring:
         self.notes += remarks.notes(self.notebook, evidence)
         if left_out := [name for name in self.key.questions if name not in self.questions]:
             self.notes.append(f"Not in this edition, so not counted: {', '.join(left_out)}.")
-        marks = [
-            self._as_it_was_asked(self._code_mark(name, evidence))
-            if name in self.exercises
-            else self._written_mark(name)
-            for name in self.questions
-        ]
+        with self.key.sandbox.runner(self.attachments) as runner:  # started only if it is needed
+            marks = [
+                self._as_it_was_asked(self._code_mark(name, evidence, runner))
+                if name in self.exercises
+                else self._written_mark(name)
+                for name in self.questions
+            ]
         return Result(
             marks=tuple(marks),
             repairs=tuple(dict.fromkeys(self.repairs)),
@@ -112,16 +114,21 @@ class _Scoring:
             other_cells=self.other_cells,
             stamp=self.key.stamp,
             unknown_edition=self._unknown_edition(),
+            mistakes_met=diagnoses.mistakes_met(self.notebook, self.key.public),
         )
 
-    def _code_mark(self, name: str, everything: NotebookEvidence) -> Mark:
+    def _code_mark(self, name: str, everything: NotebookEvidence, runner: Runner) -> Mark:
         key, limits, evidence = self.key, self.key.sandbox.limits, everything.answers[name]
         code = "\n\n".join(evidence.related.program)
         blank = Mark(
             name, key.questions[name], False, State.UNDECIDED, None, code, self._digest(name)
         )
         self.repairs += remarks.how_it_was_found(name, evidence, self.notebook, self.repaired)
-        mark = code_marks.mark_of(blank, evidence, key.private[name], key.public[name], limits)
+        public = key.public[name]
+        diagnose = partial(
+            diagnoses.diagnosis_of, suite=public, notebook=self.notebook, runner=runner
+        )
+        mark = code_marks.mark_of(blank, evidence, key.private[name], public, limits, diagnose)
         if mark.state == State.CORRECT:
             return mark
         cases = key.public[name].fingerprint

@@ -1,16 +1,26 @@
 """Read a notebook as any editor may have saved it."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
 from ..course import CourseError
 from ..files import digest
-from .saved_checks import METADATA_KEY, SavedCheck
+from .saved_checks import (
+    DIAGNOSIS_KEY,
+    METADATA_KEY,
+    MISTAKES_KEY,
+    MistakesMet,
+    SavedCheck,
+    SavedDiagnosis,
+)
+
+T = TypeVar("T")
 
 MOST_CELLS = 1000
 MOST_TEXT = 1_000_000
@@ -28,6 +38,8 @@ class Cell:
     execution_count: int = field(default=0, compare=False)  # 0 if it has not been run
     passed: tuple[SavedCheck, ...] = field(default=(), compare=False)  # from its outputs
     had_their_names: tuple[str, ...] = field(default=(), compare=False)  # checked with no NameError
+    diagnoses: tuple[SavedDiagnosis, ...] = field(default=(), compare=False)
+    mistakes_met: tuple[MistakesMet, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -109,6 +121,8 @@ def _cell(cell: Any) -> Cell:
         count if isinstance(count := _dig(cell, "execution_count"), int) else 0,
         tuple(_passed_checks(outputs)),
         tuple(_checked_without_name_error(outputs)),
+        tuple(_saved(outputs, DIAGNOSIS_KEY, SavedDiagnosis)),
+        tuple(_saved(outputs, MISTAKES_KEY, MistakesMet)),
     )
 
 
@@ -126,6 +140,13 @@ def _passed_checks(outputs: list[Any]) -> Iterator[SavedCheck]:
                 yield msgspec.convert(_dig(output, "metadata", METADATA_KEY), SavedCheck)
             except msgspec.ValidationError:
                 yield SavedCheck(said[1])
+
+
+def _saved(outputs: list[Any], key: str, kind: type[T]) -> Iterator[T]:
+    for output in outputs:
+        if data := _dig(output, "metadata", key):
+            with contextlib.suppress(msgspec.ValidationError, UnicodeError):
+                yield msgspec.convert(data, kind)
 
 
 def _dig(data: Any, *keys: str) -> Any:

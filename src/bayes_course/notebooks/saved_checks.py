@@ -1,16 +1,20 @@
-"""What `check` leaves in a notebook when it says Correct, and whether that still holds.
+"""What `check` leaves in the metadata of its output.
 
-A saved output never earns a mark. It only tells the grader that a failure here is a surprise.
+None of it ever earns or costs a mark. A saved Correct only tells the grader that a failure here is
+a surprise.
 """
 
 import ast
 import re
 import warnings
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..files import digest
 
-METADATA_KEY = "bayes_course"  # in the metadata of the output
+METADATA_KEY = "bayes_course"  # for a SavedCheck
+DIAGNOSIS_KEY = "bayes_course_diagnosis"  # for a SavedDiagnosis
+MISTAKES_KEY = "bayes_course_mistakes"  # for MistakesMet
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,23 @@ class SavedCheck:
     exercise: str
     cases: str = ""  # the fingerprint of the public cases
     functions: dict[str, str] = field(default_factory=dict)  # the answer's and its helpers'
+
+
+@dataclass(frozen=True)
+class SavedDiagnosis:
+    """What a check said of a wrong answer, so that the grader need not search for it again."""
+
+    check: SavedCheck  # of which code, on which cases
+    results: str  # a digest of what that code did
+    diagnosis: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class MistakesMet:
+    """The name of each mistake that `check` has found in an exercise so far."""
+
+    exercise: str
+    names: list[str]
 
 
 def fingerprints(source: str) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from .reading import Cell, Notebook
 from .saved_checks import SavedCheck, fingerprints
@@ -48,6 +49,16 @@ def passed_its_check(
             if not saved.functions and not _was_run_since(cell, exercise, notebook):
                 return True
     return False
+
+
+def saved_diagnosis(notebook: Notebook, exercise: str, cases: str, results: str) -> dict[str, Any]:
+    """What `check` said of code that is still here, and that did just this. Empty if nothing."""
+    for saved in [saved for cell in notebook.cells for saved in cell.diagnoses]:
+        check = saved.check
+        is_same = (check.exercise, check.cases, saved.results) == (exercise, cases, results)
+        if is_same and check.functions and not _was_edited(check, notebook.code()):
+            return saved.diagnosis
+    return {}
 
 
 def _was_edited(saved: SavedCheck, sources: list[str]) -> bool:

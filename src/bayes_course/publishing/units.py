@@ -10,6 +10,7 @@ from typing import Any
 from .. import course
 from ..checking import authoring
 from ..checking.authoring import Exercise
+from ..checking.cases import Handout
 from ..checking.defining import define
 from ..checking.generating import CaseMaker
 from ..course import CourseError
@@ -61,7 +62,15 @@ class Unit:
         """`handout` is the code that students start from, which has the stub."""
         vars(authoring.solution).update(self.solutions)
         stub = self._define(name, handout)
-        return CaseMaker(self.name, self.exercises[name], self.solutions[name], stub)
+        given = self._given(name, handout, stub.__doc__ or "")
+        source = self.code.slice(name).definition.source  # type: ignore[union-attr]
+        return CaseMaker(self.name, self.exercises[name], self.solutions[name], source, stub, given)
+
+    def _given(self, name: str, handout: Code, docstring: str) -> Handout:
+        functions = {each for statement in handout.statements for each in statement.defines}
+        variables = {each for statement in handout.statements for each in statement.assigns}
+        needed = {each for s in self.code.slice(name).statements for each in s.assigns}
+        return Handout(sorted((functions - {name}) | needed), sorted(variables - needed), docstring)
 
     def _define(self, name: str, code: Code) -> Callable[..., Any]:
         try:

@@ -8,9 +8,9 @@ from ..checking.states import State
 from ..classroom.notices import Notice
 from ..classroom.term import Term
 from ..classroom.totals import Line, Status, Total
+from .reteach import Reteach, reteach
 from .templating import template
 
-_SECTIONS_TO_RETEACH = 3
 _PARTLY_RIGHT = "partly"  # counted apart from the other answers whose state is NOT_YET
 
 
@@ -20,19 +20,9 @@ class MistakeSummary:
 
     name: str
     section: str  # of the lesson that treats it
-    advice: str  # that one of the students was given
     exercises: list[str]
     students: list[Total]
     points_lost: float
-
-
-@dataclass(frozen=True)
-class SectionToReteach:
-    """A section of the lesson, and the mistakes that it treats."""
-
-    name: str
-    student_count: int  # who made any of them
-    commonest_mistake: MistakeSummary
 
 
 @dataclass(frozen=True)
@@ -46,7 +36,7 @@ class UnitSummary:
     histogram: list[int]  # students in each tenth of the scale
     outcomes: dict[str, Counter[str]]  # for each exercise, how many answers are in each state
     mistakes: list[MistakeSummary]  # commonest first
-    reteach: list[SectionToReteach]
+    reteach: Reteach
     review: list[Total]
     pending: list[Total]
     missing: list[Total]
@@ -76,7 +66,7 @@ def _summarise_unit(unit: str, totals: list[Total]) -> UnitSummary:
         histogram=_histogram(percents),
         outcomes=_outcomes(scored),
         mistakes=mistakes,
-        reteach=_sections_to_reteach(mistakes),
+        reteach=reteach(scored),
         review=[total for total in totals if total.status == Status.REVIEW],
         pending=[total for total in totals if total.pending],
         missing=[total for total in totals if total.status == Status.MISSING],
@@ -126,22 +116,7 @@ def _summarise_mistake(name: str, occurrences: list[tuple[Total, Line]]) -> Mist
     return MistakeSummary(
         name=name,
         section=next((mark.section for mark in marks if mark.section), ""),
-        advice=next((mark.advice for mark in marks if mark.advice), ""),
         exercises=list(dict.fromkeys(mark.question for mark in marks)),
         students=list(students.values()),
         points_lost=sum(line.mark.out_of - (line.points or 0) for _, line in occurrences),
     )
-
-
-def _sections_to_reteach(ranked: list[MistakeSummary]) -> list[SectionToReteach]:
-    """The sections of the lesson whose mistakes were made by the most students."""
-    by_section = defaultdict(list)
-    for mistake in ranked:
-        if mistake.section:
-            by_section[mistake.section].append(mistake)
-    sections = []
-    for name, mistakes in by_section.items():
-        students = {total.student for mistake in mistakes for total in mistake.students}
-        sections.append(SectionToReteach(name, len(students), mistakes[0]))
-    sections.sort(key=lambda section: section.student_count, reverse=True)
-    return sections[:_SECTIONS_TO_RETEACH]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import msgspec
 
-from ..checking.cases import Outcome, Questions
+from ..checking.cases import Outcome, Questions, Suite
+from ..checking.diagnosis.causes import Diagnosis
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,14 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Diagnose:
+    """Answered by `Diagnosed`. Only ever the public cases, which every student has."""
+
+    suite: Suite
+    outcomes: list[Outcome]
+
+
+@dataclass(frozen=True)
 class Resume:
     """Return from `check`, and go on with the cell."""
 
@@ -64,5 +73,9 @@ class Called(msgspec.Struct, tag=True):
     outcomes: list[Outcome] | None  # None if there is no function of that name
 
 
-Request = Reset | RunCell | Import | Call | Resume
-Reply = Checked | CellDone | Working | Called
+class Diagnosed(msgspec.Struct, tag=True):
+    diagnosis: Diagnosis
+
+
+Request = Reset | RunCell | Import | Call | Diagnose | Resume
+Reply = Checked | CellDone | Working | Called | Diagnosed

@@ -4,8 +4,10 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
-from ..checking.cases import Outcome, Questions
+from ..checking.cases import Outcome, Questions, Suite
+from ..checking.diagnosis.causes import Diagnosis
 from ..notebooks.statements import read_cell
 from .limits import Fault, Limits
 from .supervisor import Launch, Stopped, Supervisor
@@ -42,6 +44,7 @@ class Answer:
     exercise: str
     is_at_check: bool  # or else, the last cell has been run
     call: Callable[[Questions], Response]
+    diagnose: Callable[[Suite, list[Outcome]], Diagnosis | None]  # None if that stopped the worker
 
 
 @dataclass
@@ -190,12 +193,19 @@ class _Run:
 
     def _offer(self, exercise: str, is_at_check: bool) -> None:
         started = self._worker.clock
-        answer = Answer(exercise, is_at_check, lambda questions: self._call(exercise, questions))
+        answer = Answer(exercise, is_at_check, partial(self._call, exercise), self._diagnose)
         if self._examine(answer) or not is_at_check:
             self.wanted.remove(exercise)
         self.answers_seconds += self._worker.clock - started
         if self.stopped_by_answer:
             raise self.stopped_by_answer
+
+    def _diagnose(self, suite: Suite, outcomes: list[Outcome]) -> Diagnosis | None:
+        try:
+            return None if self.stopped_by_answer else self._worker.diagnose(suite, outcomes)
+        except Stopped as stop:
+            self.stopped_by_answer = stop
+            return None
 
     def _call(self, exercise: str, questions: Questions) -> Response:
         try:

@@ -11,7 +11,9 @@ from typing import IO
 import msgspec
 import psutil
 
-from ..checking.cases import Outcome, Questions
+from ..checking.cases import Outcome, Questions, Suite
+from ..checking.diagnosis.causes import Diagnosis
+from ..checking.diagnosis.diagnosing import SECONDS as DIAGNOSIS_SECONDS
 from ..checking.values import is_plain
 from ..files import MB
 from ..notebooks.reading import printable
@@ -113,6 +115,13 @@ class Supervisor(contextlib.ExitStack):
                     return self._vetted(got)
                 case _:
                     raise Stopped(Fault.CRASHED)
+
+    def diagnose(self, suite: Suite, outcomes: list[Outcome]) -> Diagnosis:
+        self._send(protocol.Diagnose(suite, outcomes))
+        match self._receive(DIAGNOSIS_SECONDS + self._limits.seconds):
+            case protocol.Diagnosed(diagnosis=diagnosis):
+                return diagnosis
+        raise Stopped(Fault.CRASHED)
 
     def _send(self, request: protocol.Request) -> None:
         self._watchdog.allow(self._limits.long_cell_seconds)  # in case it has stopped reading

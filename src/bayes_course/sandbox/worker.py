@@ -1,4 +1,4 @@
-"""The process that runs a student's cells. It is sent inputs, and never an expected answer."""
+"""The process that runs a student's cells. It is never sent a private case's answer."""
 
 import contextlib
 import importlib
@@ -18,6 +18,7 @@ import bayes_course
 
 from ..checking.calling import Printed, call_all, failure, names_of
 from ..checking.defining import define
+from ..checking.diagnosis.diagnosing import diagnose
 from . import stand_ins
 from .ipython_shell import Shell
 from .protocol import (
@@ -25,6 +26,8 @@ from .protocol import (
     Called,
     CellDone,
     Checked,
+    Diagnose,
+    Diagnosed,
     Import,
     Reply,
     Reset,
@@ -74,6 +77,8 @@ class Worker:
                     self._import(request.modules)
                 case Call():
                     self._call(request, checked)
+                case Diagnose():
+                    self._diagnose(request, checked)
                 case Resume():
                     return
 
@@ -122,6 +127,11 @@ class Worker:
         with self._shell.builtin_trap:  # which gives it `display` and `get_ipython`
             outcomes = call_all(function, request.questions, self._report_working)
         self._reply(Called(outcomes))
+
+    def _diagnose(self, request: Diagnose, checked: Any) -> None:
+        function = self._shell.user_ns[request.suite.name] if checked is None else checked
+        with self._shell.builtin_trap:
+            self._reply(Diagnosed(diagnose(function, request.suite, request.outcomes)))
 
     def _report_working(self) -> None:
         if time.monotonic() - self._reported > REPORT_EVERY:

@@ -61,21 +61,31 @@ def _tries(cell: Json) -> list[str]:
     return [f"hint({label['grade_id']})", *([call] if call else [])]
 
 
-def add_outputs(notebook: Json, passing: set[str], rng: random.Random) -> None:
-    """Number the cells as run, and give them outputs of the usual kinds and sizes."""
+def add_outputs(
+    notebook: Json, passing: set[str], rng: random.Random, saved: dict[str, Json] | None = None
+) -> None:
+    """Number the cells as run, and give them outputs of the usual kinds and sizes.
+
+    `saved` is the metadata of each exercise's check.
+    """
     code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     for count, cell in enumerate(code, 1):
-        cell |= {"execution_count": count, "outputs": _outputs(cell["source"], passing)}
+        cell |= {
+            "execution_count": count,
+            "outputs": _outputs(cell["source"], passing, saved or {}),
+        }
     if rng.random() < GO_BACK:
         rng.choice(code)["execution_count"] = len(code) + 1
 
 
-def _outputs(source: str, passing: set[str]) -> list[Json]:
+def _outputs(source: str, passing: set[str], saved: dict[str, Json]) -> list[Json]:
+    metadata = {}
     if checked := re.fullmatch(r"check\((\w+)\)", source):
         message = Message(State.NOT_YET, f"Not yet: `{checked[1]}` goes wrong.")
         if checked[1] in passing:
             message = Message(State.CORRECT, f"Correct: `{checked[1]}` passes all its cases.")
         data = {"text/plain": str(message), "text/html": message.html()}
+        metadata = saved.get(checked[1], {})
     elif re.search(r"\b(plot|show|count_mosaic)\b", source) and "def " not in source:
         data = {"text/plain": "<Figure>", "image/png": _picture()}
     elif any(statement.is_expression for statement in read_cell(source)):
@@ -83,7 +93,7 @@ def _outputs(source: str, passing: set[str]) -> list[Json]:
         data = {"text/plain": "0.123456  " * 60, "text/html": f"<table>{row * 10}</table>"}
     else:
         return []
-    return [{"output_type": "display_data", "data": data, "metadata": {}}]
+    return [{"output_type": "display_data", "data": data, "metadata": metadata}]
 
 
 @cache

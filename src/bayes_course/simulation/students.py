@@ -4,11 +4,23 @@ import copy
 import json
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 from ..checking.authoring import source_of
+from ..checking.cases import Suite
+from ..checking.diagnosis.attempts import Attempt
+from ..checking.diagnosis.diagnosing import from_results
 from ..notebooks.reading import without_markers
+from ..notebooks.saved_checks import (
+    DIAGNOSIS_KEY,
+    MISTAKES_KEY,
+    MistakesMet,
+    SavedCheck,
+    SavedDiagnosis,
+    fingerprints,
+)
 from ..notebooks.slicing import Code
 from ..publishing import steps
 from ..publishing.units import Unit
@@ -79,11 +91,33 @@ class Simulator:
         """Hand in a notebook as it would really be saved, with scratch work and outputs."""
         notebook, rng = self.notebook(student, alone=False), random.Random(student.name)
         habits.add_scratch_work(notebook, rng)
-        habits.add_outputs(notebook, self._passing(student), rng)
+        saved = {name: self._saved(name, plan, rng) for name, plan in student.plan.items()}
+        habits.add_outputs(notebook, self._passing(student), rng, saved)
         path = folder / student.name / f"{self.unit.name}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(notebook), encoding="utf-8")
         return path
+
+    def _saved(self, name: str, plan: str, rng: random.Random) -> Json:
+        """What `check` would have left in its output, after a mistake or two on the way."""
+        suite = self._public[name]
+        met = [m.name for rank, m in enumerate(suite.mistakes) if rng.random() < 0.3 / (rank + 1)]
+        if plan == BLANK:
+            return {}
+        if plan == RIGHT:
+            return {MISTAKES_KEY: asdict(MistakesMet(name, met))}
+        (outcomes,) = (mistake.outcomes for mistake in suite.mistakes if mistake.name == plan)
+        check = SavedCheck(name, suite.fingerprint, dict(fingerprints(self.code(name, plan))))
+        found = asdict(from_results(suite, outcomes))
+        return {
+            MISTAKES_KEY: asdict(MistakesMet(name, list(dict.fromkeys([*met, plan])))),
+            DIAGNOSIS_KEY: asdict(SavedDiagnosis(check, Attempt(suite, outcomes).digest, found)),
+        }
+
+    @cached_property
+    def _public(self) -> dict[str, Suite]:
+        handout = Code(steps.code_of(steps.run(steps.HANDOUT, self.unit)[0]))
+        return {n: self.unit.case_maker(n, handout).public_suite() for n in self.unit.exercises}
 
     def _passing(self, student: Student) -> set[str]:
         """The exercises that are right, and that call none that is wrong."""

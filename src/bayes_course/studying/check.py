@@ -6,24 +6,38 @@ import sys
 import textwrap
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import asdict, replace
-from types import CodeType, FunctionType
 from typing import Any
 
 from .. import course
+from ..checking import messages
 from ..checking.calling import call_all, names_of
 from ..checking.cases import Outcome, Suite, public, seconds_allowed
+from ..checking.diagnosis import endless_loops
+from ..checking.diagnosis.attempts import Attempt
+from ..checking.diagnosis.causes import Diagnosis
+from ..checking.diagnosis.diagnosing import SECONDS, diagnose
+from ..checking.diagnosis.student_code import functions_in
 from ..checking.judging import judge
-from ..checking.messages import Message, explain
+from ..checking.messages import Message
 from ..checking.states import State
-from ..notebooks.saved_checks import METADATA_KEY, SavedCheck, fingerprints
+from ..notebooks.saved_checks import (
+    DIAGNOSIS_KEY,
+    METADATA_KEY,
+    MISTAKES_KEY,
+    SavedCheck,
+    SavedDiagnosis,
+    fingerprints,
+)
+from . import mistakes_met
 from .printing import say, tell
 from .solutions import solution
 
 SAFE_SHARE = 0.5  # of the grader's time limit, since its machine may be slower than this one
 
 _hints_given: Counter[str] = Counter()
+_mends: dict[str, tuple[SavedCheck, list[str]]] = {}  # that the last check of each exercise found
 
 
 def check(function: Callable[..., Any]) -> None:
@@ -32,17 +46,45 @@ def check(function: Callable[..., Any]) -> None:
         return
     if not callable(function):
         return say(f"Pass the function itself, without quotes: `check({suite.name})`.")
+    _mends.pop(suite.name, None)
+    metadata: dict[str, Any]
+    if endless := endless_loops.find(function, suite, seconds_allowed(suite.name)):
+        message, metadata = messages.never_ends(suite, endless), {}
+    else:
+        message, metadata = _tried(function, suite)
+    met = mistakes_met.record(suite.name, [cause.name for cause in message.causes])
+    tell(message, metadata | ({MISTAKES_KEY: asdict(met)} if met.names else {}))
+
+
+def _tried(function: Callable[..., Any], suite: Suite) -> tuple[Message, dict[str, Any]]:
+    """What to say, and what to save with it."""
     allowed = seconds_allowed(suite.name)
     outcomes, seconds = _timed(function, suite, SAFE_SHARE * allowed)
-    verdict = judge(suite, outcomes)
-    cause = _faulty_exercise(function, suite) if verdict.state == State.NOT_YET else ""
-    message = explain(suite, verdict, outcomes, cause)
+    verdict, saved, metadata = judge(suite, outcomes), _saved_check(function, suite), {}
+    attempt = Attempt(suite, outcomes)
+    if verdict.state == State.CORRECT:
+        message, metadata = messages.passed(suite), {METADATA_KEY: asdict(saved)}
+    elif verdict.state == State.NOT_ATTEMPTED:
+        message = messages.not_attempted(suite)
+    elif helper := _faulty_exercise(function, suite):
+        blame = Diagnosis(attempt.example, remarks=[_blame(helper)])
+        message = messages.explain(suite, verdict, outcomes, blame)
+    else:
+        found = diagnose(function, suite, outcomes, max(0.2, SECONDS - seconds))
+        _mends[suite.name] = saved, [cause.mend for cause in found.causes if cause.mend]
+        message = messages.explain(suite, verdict, outcomes, found)
+        kept = SavedDiagnosis(saved, attempt.digest, asdict(found.without_mends()))
+        metadata = {DIAGNOSIS_KEY: asdict(kept)}
     if seconds > SAFE_SHARE * allowed:
         message = replace(message, paragraphs=[*message.paragraphs, _too_slow(seconds, allowed)])
-    if verdict.state == State.CORRECT:
-        tell(message, {METADATA_KEY: asdict(_saved_check(function, suite))})
-    else:
-        tell(message)
+    return message, metadata
+
+
+def _blame(helper: str) -> str:
+    return (
+        f"This answer calls your `{helper}`, which is not right yet. That is the likely cause, so "
+        "mend it first."
+    )
 
 
 def hint(function: Callable[..., Any] | str) -> None:
@@ -56,10 +98,20 @@ def hint(function: Callable[..., Any] | str) -> None:
         Message(
             "hint",
             f"Hint {len(given)} of {len(suite.hints)} for `{suite.name}`",
-            paragraphs=[f"{number}. {text}" for number, text in enumerate(given, 1)],
+            paragraphs=[
+                *(f"{number}. {text}" for number, text in enumerate(given, 1)),
+                *(f"For your own code: {mend}" for mend in _mends_for(function, suite)),
+            ],
             closing="Run this again for the next." if more else _after_the_last_hint(suite),
         )
     )
+
+
+def _mends_for(function: Any, suite: Suite) -> list[str]:
+    """None if the function has been changed since it was checked."""
+    function = function if callable(function) else vars(sys.modules["__main__"]).get(suite.name)
+    checked, mends = _mends.get(suite.name, (None, []))
+    return mends if callable(function) and checked == _saved_check(function, suite) else []
 
 
 def _after_the_last_hint(suite: Suite) -> str:
@@ -105,7 +157,7 @@ def _too_slow(seconds: float, allowed: float) -> str:
 
 def _saved_check(function: Callable[..., Any], suite: Suite) -> SavedCheck:
     functions: dict[str, str] = {}
-    for each in _functions_in(function):
+    for each in functions_in(function):
         with contextlib.suppress(OSError, TypeError):  # its source can't be found
             source = textwrap.dedent(inspect.getsource(each.__code__))
             functions.update(fingerprints(source)[:1])
@@ -114,31 +166,8 @@ def _saved_check(function: Callable[..., Any], suite: Suite) -> SavedCheck:
 
 def _faulty_exercise(function: Callable[..., Any], suite: Suite) -> str:
     """The name of another exercise that `function` calls, and that fails its own cases."""
-    for helper in reversed(_functions_in(function)[1:]):
+    for helper in reversed(functions_in(function)[1:]):
         other = public(helper.__name__) if helper.__name__ != suite.name else None
         if other and judge(other, call_all(helper, other.questions())).state != State.CORRECT:
             return other.name
     return ""
-
-
-def _functions_in(function: Callable[..., Any]) -> list[FunctionType]:
-    """The function itself, then those of the same notebook that it may call, nearest first."""
-    function = inspect.unwrap(function)
-    found = [function] if inspect.isfunction(function) else []
-    for caller in found:  # which grows as we go
-        reachable = [caller.__globals__.get(name) for name in _names_in(caller.__code__)]
-        for cell in caller.__closure__ or ():
-            with contextlib.suppress(ValueError):  # it is empty
-                reachable.append(cell.cell_contents)
-        for helper in [inspect.unwrap(value) for value in reachable if callable(value)]:
-            is_theirs = inspect.isfunction(helper) and helper.__globals__ is caller.__globals__
-            if is_theirs and helper not in found:
-                found.append(helper)
-    return found
-
-
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names_in(constant)

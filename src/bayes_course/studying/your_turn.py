@@ -1,4 +1,4 @@
-"""`your_turn`: a line for the reader of a lesson to type. It is checked at once, and never graded."""
+"""`your_turn`: a line for a lesson's reader to type. It is checked at once, and never graded."""
 
 import sys
 from dataclasses import dataclass, field

@@ -1,0 +1,296 @@
+"""Mistakes that show in the results alone, in any exercise, with no help from its author."""
+
+import difflib
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from ..comparing import Close, difference, entries, kind, within, written
+from .attempts import Attempt, is_distinctive, labelled_leaves, leaves
+from .causes import Cause
+from .kinds import counted, listed, shown
+
+_near = within(1e-4, 1e-12)
+
+
+def _rounded(got: float, want: float) -> bool:
+    cut = any(got == round(got, n) and abs(got - want) < 10**-n for n in range(1, 7)) and got != 0
+    return _near(got, want) or (cut and math.isclose(got, want, rel_tol=0.25, abs_tol=0.005))
+
+
+_RELATIONS: list[tuple[str, Close, str]] = [
+    (
+        "percent for probability",
+        lambda got, want: _near(got, 100 * want) or _near(got, want),
+        "Your numbers are 100 times too large. Give a probability from 0 to 1, not a percentage.",
+    ),
+    (
+        "odds for probability",
+        lambda got, want: 0 < want < 1 and _near(got, want / (1 - want)),
+        "Those are odds: for, divided by against. A probability is for, divided by the total.",
+    ),
+    (
+        "the complement",
+        lambda got, want: _near(got, 1 - want),
+        "Your answer is 1 minus the right one: you have counted the other side.",
+    ),
+    (
+        "rounding",
+        _rounded,
+        "You are close, but digits have been rounded away. Return the full number, and round only "
+        "when you print it.",
+    ),
+    (
+        "the wrong sign",
+        lambda got, want: _near(got, -want),
+        "The size is right, but the sign is not. Is a subtraction the wrong way round?",
+    ),
+    (
+        "a fraction upside down",
+        lambda got, want: _near(got * want, 1),
+        "Your answer is 1 over the right one: the top and the bottom have changed places.",
+    ),
+    (
+        "a log left in",
+        lambda got, want: want > 0 and _near(got, math.log(want)),
+        "That is the log of the right answer. It still has to be turned back.",
+    ),
+    (
+        "a log left out",
+        lambda got, want: got > 0 and _near(math.log(got), want),
+        "The exercise asks for the log of that number.",
+    ),
+]
+
+
+def _from_logs(logs: list[float]) -> list[float]:
+    scores = [math.exp(log - max(logs)) for log in logs]
+    return [score / sum(scores) for score in scores]
+
+
+_LAST_STEPS: list[tuple[Callable[[list[float]], list[float]], str]] = [
+    (
+        _from_logs,
+        "These are the right log scores. They still have to be turned back into probabilities "
+        "that add up to 1.",
+    ),
+    (lambda parts: [sum(parts)], "These are the right parts. They still have to be added up."),
+    (
+        lambda parts: [sum(parts) / len(parts)],
+        "These are the right parts. They still have to be averaged.",
+    ),
+    (lambda parts: [max(parts)], "The answer is among these, but it still has to be picked out."),
+    (lambda parts: [min(parts)], "The answer is among these, but it still has to be picked out."),
+]
+
+
+def nothing_returned(attempt: Attempt) -> Cause | None:
+    if attempt.outcome.error or attempt.outcome.value is not None:
+        return None
+    if attempt.outcome.printed and all(each.value is None for each in attempt.outcomes):
+        advice = "`print` shows a value but doesn't hand it back. End your function with `return`."
+        return Cause("printing instead of returning", advice)
+    return Cause(
+        "nothing returned", "Your function returned None. Does every path end in `return`?"
+    )
+
+
+def changed_argument(attempt: Attempt) -> Cause | None:
+    if not attempt.outcome.changed or attempt.outcome.error:
+        return None
+    advice = (
+        f"Your function changes the `{attempt.outcome.changed}` that it is given, and the caller's "
+        "copy changes with it. Work on a copy, or build something new."
+    )
+    return Cause("changing the caller's data", advice)
+
+
+def exact_relation(attempt: Attempt) -> Cause | None:
+    """One rule that turns each right result of the first failing group into the student's."""
+    pairs = _pairs(attempt)
+    telling = {written(want) for got, want in pairs if is_distinctive(want) and got != want}
+    is_chance = len(telling) < 2 + attempt.is_at_an_edge
+    if is_chance or attempt.is_constant:
+        return None
+    section = attempt.suite.section
+    for name, close, advice in _RELATIONS:
+        if all(difference(got, want, close) is None for got, want in pairs):
+            return Cause(name, advice, section=section)
+    if all(_is_unnormalised(got, want) for got, want in pairs):
+        advice = (
+            "Your numbers are in the right proportions, but they don't add up to 1. Each has to be "
+            "divided by the total of these very numbers."
+        )
+        return Cause("shares that don't add up", advice, section=section)
+    for step, advice in _LAST_STEPS:
+        if all(_leads_to(step, got, want) for got, want in pairs):
+            return Cause("the last step left out", advice, section=section)
+    return None
+
+
+def placeholders(attempt: Attempt) -> Cause | None:
+    """An entry that is None, or the same whatever the case, and should not be."""
+    if any(outcome.error for outcome in attempt.outcomes):
+        return None
+    results = [labelled_leaves(outcome.value) for outcome in attempt.outcomes]
+    wanted = [labelled_leaves(case.expected) for case in attempt.suite.cases]
+    stuck = [
+        place
+        for place, value in results[0].items()
+        if place and all(result.get(place, ...) == value for result in results)
+        if len({written(each.get(place)) for each in wanted}) > 1
+    ]
+    if not stuck or len(stuck) == len(results[0]):
+        return None
+    value = written(results[0][stuck[0]])
+    advice = f"Whatever the case, your result has `{value}` at {' and '.join(stuck[:3])}."
+    return Cause("a part that is never worked out", advice)
+
+
+def wrong_form(attempt: Attempt) -> Cause | None:
+    """The result has the wrong type, labels, length or order, on all the first failures."""
+    readings = (_wrong_kind, _wrong_labels, _wrong_order, _wrong_length)
+    got, want = attempt.outcome.value, attempt.expected
+    for reading in readings if _pairs(attempt) else ():
+        causes = [reading(*pair) for pair in _pairs(attempt)]
+        if all(causes) and len({cause.name for cause in causes if cause}) == 1:
+            return reading(got, want)
+    return None
+
+
+def missed_edge(attempt: Attempt) -> Cause | None:
+    """All is right but for one special kind of case, on which it goes on as usual."""
+    suite = attempt.suite
+    in_group = [case for case in suite.cases if case.group == attempt.group]
+    is_all_of_it = len(attempt.wrong) == len(attempt.first_failures) == len(in_group)
+    if not (attempt.is_at_an_edge and is_all_of_it):
+        return None
+    advice = (
+        f"Your method is right on every other kind of case, but not on those with {attempt.group}. "
+        "See what the exercise asks for then."
+    )
+    return Cause("a special case left out", advice, section=suite.section)
+
+
+def remarks(attempt: Attempt) -> list[str]:
+    """What is plainly amiss with the result, whatever the cause."""
+    if attempt.outcome.error:
+        return []
+    got, want = _numbers(attempt.outcome.value), _numbers(attempt.expected)
+    everything = [x for case in attempt.suite.cases for x in _numbers(case.expected)]
+    if not got or not everything or any(x < 0 or x > 1 for x in everything):
+        return []
+    if outside := [x for x in got if x < 0 or x > 1 + 1e-6]:
+        return [f"A probability lies between 0 and 1, so {outside[0]:.6g} can't be one."]
+    if len(want) > 1 and _near(sum(want), 1) and not _near(sum(got), 1) and sum(got) >= 0:
+        return [f"These shares should add up to 1, and yours add up to {sum(got):.6g}."]
+    return []
+
+
+def _pairs(attempt: Attempt) -> list[tuple[Any, Any]]:
+    """Each first failure's result with the right one; none if any raised an error."""
+    outcomes, cases = attempt.outcomes, attempt.suite.cases
+    if any(outcomes[number].error for number in attempt.first_failures):
+        return []
+    return [(outcomes[number].value, cases[number].expected) for number in attempt.first_failures]
+
+
+def _numbers(value: Any) -> list[float]:
+    return [leaf for leaf in leaves(value) if isinstance(leaf, int | float)]
+
+
+def _leads_to(step: Callable[[list[float]], list[float]], got: Any, want: Any) -> bool:
+    if len(_numbers(got)) < 2:
+        return False
+    return difference(sorted(step(_numbers(got))), sorted(_numbers(want)), _near) is None
+
+
+def _is_unnormalised(got: Any, want: Any) -> bool:
+    total = sum(_numbers(got))
+    if len(_numbers(want)) < 2 or not _near(sum(_numbers(want)), 1) or not total > 0:
+        return False
+    return difference(got, want, lambda theirs, ours: _near(theirs / total, ours)) is None
+
+
+def _inside(reading: Callable[[Any, Any], Cause | None], got: Any, want: Any) -> Cause | None:
+    """The same reading, of the first item in which it finds anything."""
+    if isinstance(want, list) and isinstance(got, list):
+        items = list(zip(got, want, strict=False))
+    elif isinstance(want, dict) and kind(got) == kind(want) and "set" not in want:
+        theirs = entries(got)
+        items = [(theirs[key], item) for key, item in entries(want).items() if key in theirs]
+    else:
+        return None
+    return next(filter(None, (reading(*pair) for pair in items)), None)
+
+
+def _wrong_kind(got: Any, want: Any) -> Cause | None:
+    words = difference(got, want, lambda *_: True) or ""
+    if not words.startswith("Expected a") and not words.startswith(("Expected l", "Expected t")):
+        return None
+    if kind(got) != kind(want):
+        advice = f"Your function returns {kind(got)}, where the exercise asks for {kind(want)}."
+        return Cause("the wrong kind of result", f"{advice} Is a last step still to be written?")
+    inner = _inside(_wrong_kind, got, want)
+    advice = (
+        inner.advice.replace("Your function returns", "Inside your result is") if inner else words
+    )
+    return Cause("the wrong kind of result", advice)
+
+
+def _wrong_labels(got: Any, want: Any) -> Cause | None:
+    if kind(got) != kind(want) or not isinstance(want, dict) or "set" in want:
+        return _inside(_wrong_labels, got, want)
+    theirs, ours = entries(got), entries(want)
+    missing = [key for key in ours if key not in theirs]
+    extra = [key for key in theirs if key not in ours]
+    what = "rows" if "table" in want else "entries"
+    if missing and extra:
+        if difflib.get_close_matches(str(missing[0]).lower(), [str(e).lower() for e in extra]):
+            advice = (
+                f"Your result has {listed(extra)} where the exercise asks for {listed(missing)}."
+            )
+            return Cause("a label spelt differently", advice)
+        advice = f"Your result is labelled by {listed(theirs)}, and should be by {listed(ours)}."
+        return Cause("the wrong labels", advice)
+    if missing:
+        return Cause(f"{what} left out", f"Nothing is ever put in for {listed(missing)}.")
+    if extra:
+        return Cause(f"{what} that should not be there", f"Your result keeps {listed(extra)}.")
+    return _swapped_entries(theirs, ours) or _inside(_wrong_labels, got, want)
+
+
+def _swapped_entries(theirs: dict[Any, Any], ours: dict[Any, Any]) -> Cause | None:
+    wrong = [key for key in ours if difference(theirs[key], ours[key], _near) is not None]
+    given, wanted = ([written(each[key]) for key in wrong] for each in (theirs, ours))
+    if len(wrong) < 2 or sorted(given) != sorted(wanted):
+        return None
+    other = wrong[wanted.index(given[0])]
+    advice = f"The values are right, but what you give {shown(wrong[0])} belongs to {shown(other)}."
+    return Cause("values under the wrong labels", advice)
+
+
+def _wrong_order(got: Any, want: Any) -> Cause | None:
+    if not (isinstance(got, list) and isinstance(want, list)) or len(want) < 3:
+        return None
+    if sorted(map(written, got)) != sorted(map(written, want)):
+        return None
+    cause = Cause("the wrong order", "The items are right, but they come in another order.")
+    if difference(got[::-1], want, _near) is None:
+        return replace(cause, advice="The items are right, but they come back to front.")
+    return cause
+
+
+def _wrong_length(got: Any, want: Any) -> Cause | None:
+    if not (isinstance(got, list) and isinstance(want, list)) or len(got) == len(want):
+        return None
+    shorter, longer = sorted(([*map(written, got)], [*map(written, want)]), key=len)
+    remaining = iter(longer)
+    if not shorter or not all(item in remaining for item in shorter):
+        return None
+    gap = counted(len(longer) - len(shorter), "item")
+    if len(got) < len(want):
+        return Cause("items left out", f"What you return is right, but it lacks {gap}.")
+    advice = f"The right items are there, in order, but with {gap} too many among them."
+    return Cause("items that should not be there", advice)
