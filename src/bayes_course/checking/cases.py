@@ -53,6 +53,7 @@ class Mistake:
     section: str
     outcomes: list[Outcome]  # one for each case
     advice: list[str]  # one for each case, or one for all
+    ignores: list[int] = field(default_factory=list)  # the positions of arguments it never reads
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,9 @@ class Handout:
     examples: list[str] = field(default_factory=list)  # variables that an answer should not read
     docstring: str = ""  # of the stub, with its worked example
     has_own_labels: bool = False  # a right answer spells out a column or a value of its input
-    has_own_numbers: bool = False  # a right answer needs a number other than 0, 1 and 2
+    own_numbers: list[str] = field(
+        default_factory=list
+    )  # "int", "float": any that it needs but 0 to 2
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,12 @@ import numpy as np
 import pandas as pd
 
 from ..course import CourseError
-from .authoring import Exercise, Group, KnownMistake
+from .authoring import Exercise, Group, KnownMistake, source_of
 from .calling import call_all
 from .cases import Case, Handout, Mistake, Outcome, Questions, Suite
 from .diagnosis.diagnosing import from_results
-from .diagnosis.hard_coding import with_needs
+from .diagnosis.reading.hard_coding import with_needs
+from .diagnosis.student_code import StudentCode
 from .judging import judge
 from .states import State
 from .values import pack, unpack
@@ -46,9 +47,7 @@ class CaseMaker:
         for attempt in range(ATTEMPTS):
             suite = self._suite(self._draw(PUBLIC_SEED, attempt, set()))
             if not (weakness := self._weakness(suite)):
-                cases = [self._with_working(case) for case in suite.cases]
-                handout = with_needs(self.handout, self.source, cases)
-                return replace(suite, cases=cases, handout=handout)
+                return self._for_students(suite)
         raise CourseError(f"{self.unit}, {self.exercise.name}: {weakness}")
 
     def private_suite(self, seed: int, public: Suite) -> Suite:
@@ -120,6 +119,13 @@ class CaseMaker:
             [_recorded(known, questions) for known in exercise.mistakes],
         )
 
+    def _for_students(self, suite: Suite) -> Suite:
+        """With what it takes to explain a failure, which the private cases never do."""
+        cases = [self._with_working(case) for case in suite.cases]
+        mistakes = list(map(_with_ignored, suite.mistakes, self.exercise.mistakes))
+        handout = with_needs(self.handout, self.source, cases)
+        return replace(suite, cases=cases, mistakes=mistakes, handout=handout)
+
     def _with_working(self, case: Case) -> Case:
         if not self.exercise.steps:
             return case
@@ -162,6 +168,12 @@ def _recorded(known: KnownMistake, questions: Questions) -> Mistake:
         for outcome in call_all(known.function, questions)
     ]
     return Mistake(known.name, known.section, outcomes, advice)
+
+
+def _with_ignored(mistake: Mistake, known: KnownMistake) -> Mistake:
+    code = StudentCode.parsed(source_of(known.function, "mistake"), {})
+    ignores = [at for at, name in enumerate(code.parameters) if name in code.unused]
+    return replace(mistake, ignores=ignores)
 
 
 def _as_text(step: str | pd.DataFrame) -> str:

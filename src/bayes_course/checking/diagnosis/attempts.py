@@ -8,7 +8,7 @@ from typing import Any
 
 from ...files import digest
 from ..cases import Outcome, Suite
-from ..comparing import written
+from ..comparing import difference, written
 from ..judging import judge
 
 
@@ -51,10 +51,33 @@ class Attempt:
         return self.suite.cases[self.example].expected
 
     @property
+    def pairs(self) -> list[tuple[Any, Any]]:
+        """Each first failure's result with the right one; none if any raised an error."""
+        if any(self.outcomes[number].error for number in self.first_failures):
+            return []
+        return [(self.outcomes[n].value, self.suite.cases[n].expected) for n in self.first_failures]
+
+    @cached_property
+    def parts_right(self) -> set[tuple[int, str]]:
+        """Each case and entry at which the result is right."""
+        found = set()
+        for number, (outcome, case) in enumerate(zip(self.outcomes, self.suite.cases, strict=True)):
+            got = {} if outcome.error else labelled_leaves(outcome.value)
+            for place, leaf in labelled_leaves(case.expected).items():
+                if place in got and difference(got[place], leaf, self.suite.close) is None:
+                    found.add((number, place))
+        return found
+
+    @property
     def is_constant(self) -> bool:
         """Whether its results hold at most one value, which all sorts of mistakes could give."""
         values = [outcome.value for outcome in self.outcomes if not outcome.error]
         return len({repr(leaf) for value in values for leaf in leaves(value)}) <= 1
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether its first wrong results are unlikely to be another mistake's too."""
+        return any(is_distinctive(self.outcomes[number].value) for number in self.first_failures)
 
     @property
     def digest(self) -> str:

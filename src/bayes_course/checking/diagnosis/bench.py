@@ -41,14 +41,14 @@ class Bench:
     def seconds_left(self) -> float:
         return self._deadline - time.thread_time()
 
-    def pace_by(self, function: Callable[..., Any], number: int) -> Outcome:
-        """As `outcome`, and bound all later variants by the time that this takes."""
+    def repeats(self, code: StudentCode, number: int, earlier: Outcome) -> bool:
+        """Whether the code does here what it did before. Its time sets the bound for variants."""
         started = time.thread_time()
-        outcome = self.outcome(function, number)
+        outcome, _ = self.time_trial(code, number, MOST_SECONDS)
         if not outcome.error:  # or else it may have stopped before its slow part
             taken = time.thread_time() - started
             self._seconds_a_case = min(MOST_SECONDS, LEAST_SECONDS + SLOWER_BY * taken)
-        return outcome
+        return outcome.matches(earlier, self.suite.close)
 
     def function(self, code: StudentCode) -> Callable[..., Any] | None:
         """The answer with its bounds, or None if it isn't valid Python."""

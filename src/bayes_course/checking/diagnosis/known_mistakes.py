@@ -40,9 +40,13 @@ def second_cause(attempt: Attempt, first: Match) -> Cause | None:
     return None
 
 
-def traces(attempt: Attempt) -> list[Cause]:
-    """Mistakes that show beside another: in some entries of the results, or on some cases."""
-    found = [(_trace(attempt, mistake), mistake) for mistake in attempt.suite.mistakes]
+def traces(attempt: Attempt, used: set[int]) -> list[Cause]:
+    """Mistakes that show beside another: in some entries of the results, or on some cases.
+
+    `used` are the positions of the arguments that the code reads.
+    """
+    possible = [each for each in attempt.suite.mistakes if used.isdisjoint(each.ignores)]
+    found = [(_trace(attempt, mistake), mistake) for mistake in possible]
     causes, explained = [], set[tuple[int, str]]()
     for places, mistake in sorted(found, key=lambda pair: len(pair[0]), reverse=True):
         if places and places.isdisjoint(explained):
@@ -59,6 +63,7 @@ def _trace(attempt: Attempt, mistake: Mistake) -> set[tuple[int, str]]:
     None count if the answer is ever right where the mistake is wrong, or if they could be chance.
     """
     suite, agreed, predicted, telling = attempt.suite, set(), 0, 0
+    has_substance = False
     for number, (theirs, known) in enumerate(zip(attempt.outcomes, mistake.outcomes, strict=True)):
         if theirs.error or known.error:
             continue
@@ -71,10 +76,12 @@ def _trace(attempt: Attempt, mistake: Mistake) -> set[tuple[int, str]]:
         if wrong and all(_is_same(got.get(at), leaf, suite) for at, leaf in wrong.items()):
             agreed |= {(number, at) for at in wrong}
             is_ranking = len(wrong) > 1 and all(isinstance(leaf, str) for leaf in wrong.values())
+            has_substance |= any(leaf and leaf == leaf for leaf in wrong.values())  # not 0 or NaN
             telling += is_ranking or any(map(is_distinctive, wrong.values()))
     cases = len({number for number, _ in agreed})
-    is_ordinary = not Attempt(suite, mistake.outcomes).is_at_an_edge  # many mistakes give 0 or NaN
-    is_throughout = cases == predicted > 2 and is_ordinary and not attempt.is_constant
+    at_an_edge = Attempt(suite, mistake.outcomes).is_at_an_edge
+    is_throughout = cases == predicted > 2 and not attempt.is_constant
+    is_throughout = is_throughout and (has_substance or not at_an_edge)
     return agreed if telling > 1 or is_throughout else set()
 
 
@@ -105,7 +112,7 @@ def _explains(attempt: Attempt, match: Match) -> bool:
     last = max(number for number, case in enumerate(cases) if case.group == attempt.group)
     if not match.agreed >= set(range(last + 1)):
         return False
-    if any(is_distinctive(attempt.outcomes[number].value) for number in attempt.first_failures):
+    if attempt.is_telling:
         return True
     predicted = set(Attempt(attempt.suite, match.mistake.outcomes).wrong)
     return 2 * len(match.agreed & predicted) > len(predicted)

@@ -56,12 +56,27 @@ class Step:
         return not self.attempt.wrong
 
     @property
-    def is_one_change(self) -> bool:
-        """Whether two of its edits are in the same line, or one undoes what another put in."""
-        lines = [self.code.line(step.edit.at) for step in self.path if step.edit]
-        own = {_place(node) for node in self.path[0].before.code.parents}  # type: ignore[union-attr]
-        is_new = any(_place(step.edit.at) not in own for step in self.path if step.edit)
-        return is_new or len(set(lines)) < len(lines)
+    def edits(self) -> list[Edit]:
+        return [step.edit for step in self.path if step.edit]
+
+    @property
+    def is_in_one_line(self) -> bool:
+        """Whether two of its edits are."""
+        return len({self.code.line(edit.at) for edit in self.edits}) < len(self.edits)
+
+    @property
+    def is_roundabout(self) -> bool:
+        """Whether its edits may be one change in two steps: breaking the code, then repairing it."""
+        first = self.path[0]
+        assert first.before
+        own = {_place(node) for node in first.before.code.parents}
+        if any(_place(edit.at) not in own for edit in self.edits):
+            return True
+        if first.gain in (Gain.SURE, Gain.GROUP):
+            return False
+        if len(first.before.attempt.parts_right - first.attempt.parts_right) > 2:
+            return True
+        return self.is_in_one_line and first.gain != Gain.KNOWN
 
     @property
     def is_proved(self) -> bool:
@@ -69,6 +84,9 @@ class Step:
         assert self.edit and self.before
         if self.gain == Gain.SURE:
             return True
+        if self.gain == Gain.KNOWN and self.edit.is_suspect:
+            match = best_match(self.attempt)
+            return self.attempt.is_telling and match is not None and match.is_exact
         if self.gain != Gain.GROUP or self.edit.rank > Rank.POSSIBLE:
             return False
         before = self.before.attempt

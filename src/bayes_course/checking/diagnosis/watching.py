@@ -108,7 +108,7 @@ class Watcher:
         def record(*arguments: Any) -> Any:
             self.run.arguments = dict(zip(self.run.code.parameters, arguments, strict=False))
             with warnings.catch_warnings(action="always"):
-                warnings.showwarning = self._note_warning
+                vars(warnings)["showwarning"] = self._note_warning
                 try:
                     return function(*arguments)
                 except BaseException as error:
@@ -155,7 +155,7 @@ class Watcher:
         return not self.run.code.around(node, ast.pattern | ast.JoinedStr)
 
 
-def _call(method: str, number: int, argument: ast.expr) -> ast.Call:
+def _call(method: str, number: int, argument: Any) -> ast.Call:
     function = ast.Attribute(ast.Name(NAME, ast.Load()), method, ast.Load())
     call = ast.Call(function, [ast.Constant(number), argument], [])
     vars(call).update(lineno=number, end_lineno=number, col_offset=0, end_col_offset=0)

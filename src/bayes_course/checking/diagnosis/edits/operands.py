@@ -32,6 +32,7 @@ def edits(run: Run) -> Iterator[Edit]:
         yield from _swapped_parts(node, code)
         yield from _comparison_spread(node, code)
         yield from _whole_for_item(node, run)
+    yield from _factors_left_out(run)
     yield from _swapped_targets(code)
     yield from _swapped_variables(run)
 
@@ -128,6 +129,19 @@ def _entries_for_start(node: Any, run: Run) -> Iterator[Edit]:
         yield Edit("the wrong starting value", advice, node, changes, Rank.LIKELY)
 
 
+def _factors_left_out(run: Run) -> Iterator[Edit]:
+    """A term in a loop that should be multiplied by the item's own entry in some dict."""
+    code = run.code
+    for statement in code.nodes(ast.AugAssign):
+        node = statement.value
+        keys = [key for loop in code.around(node, ast.For)[:1] for key in bound_in(loop.target)]
+        dicts = [name for name in code.variables(node) if "DICT" in run.tags(variable(name, node))]
+        for name, key in product(dicts, keys) if "NUMBER" in run.tags(node) else ():
+            advice = f"{code.text(node)} takes no notice of the number that `{name}` has for each `{key}`."
+            new = build("A * B[C]", node, A=node, B=variable(name, node), C=variable(key, node))
+            yield Edit("a factor left out", advice, node, {node: new}, Rank.POSSIBLE)
+
+
 def _derived_numbers(node: ast.AST, run: Run) -> Iterator[tuple[str, str]]:
     ways = {
         "NUMBER": ["1 - A"],
@@ -181,6 +195,8 @@ def _other_constants(node: Any, run: Run) -> Iterator[Edit]:
     )
     others: list[Any] = [value + 1, value - 1, 0, 1, value * 2, value / 2]
     parent = code.parents[node]
+    if isinstance(parent, ast.Tuple) and getattr(code.parents[parent], "slice", None) is parent:
+        parent = code.parents[parent]
     if isinstance(parent, ast.Assign) and _is_built_on(parent, code):
         name, rank = "the wrong starting value", Rank.LIKELY
         advice = f"{code.text(parent.targets[0])} starts at {value}, and that spoils what follows."

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from ..kinds import TAGS, describe, tags
-from ..student_code import LOOPS, StudentCode, called, is_read
+from ..student_code import LOOPS, called, is_read
 from ..watching import UNKNOWN, Run
 from .edit import Edit, Rank, build, changed, parsed, variable
 
@@ -34,6 +34,7 @@ class Slip:
     renames: list[str] = field(default_factory=list)
     calls: str = ""
     options: list[str] = field(default_factory=list)
+    unless: list[str] = field(default_factory=list)
 
 
 @cache
@@ -47,7 +48,9 @@ def edits(run: Run, rank: Rank) -> Iterator[Edit]:
     nodes = [node for node in nodes if not run.code.is_printed(node)]
     calls = run.code.nodes(ast.Call)
     for slip in [each for each in slips() if each.rank == rank]:
-        places = [node for node in nodes if _is_in_place(slip.where, node, run.code)]
+        places = [node for node in nodes if _is_in_place(slip.where, node, run)]
+        for pattern in map(parsed, slip.unless):
+            places = [node for node in places if not _matches(pattern, node, {}, run)]
         for rule in slip.edits:
             yield from _rewritten(slip, rule, places, run)
         for call in calls:
@@ -55,9 +58,11 @@ def edits(run: Run, rank: Rank) -> Iterator[Edit]:
             yield from _with_options(slip, call, run)
 
 
-def _is_in_place(where: str, node: ast.AST, code: StudentCode) -> bool:
-    parent = code.parents[node]
+def _is_in_place(where: str, node: ast.AST, run: Run) -> bool:
+    code, parent = run.code, run.code.parents[node]
     match where:
+        case "failing":
+            return node is run.failed_at
         case "loop":
             return bool(code.around(node, LOOPS))
         case "test":

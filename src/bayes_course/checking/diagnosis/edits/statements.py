@@ -138,7 +138,7 @@ def _taken_in(outer: Any, code: StudentCode) -> Iterator[Edit]:
 
 
 def _reset_each_pass(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
-    if not isinstance(statement, ast.Assign):
+    if not isinstance(statement, ast.Assign) or not isinstance(code.parents[statement], LOOPS):
         return
     for loop in code.around(statement, LOOPS):
         if isinstance(loop, ast.For) and names_in(statement) & set(bound_in(loop.target)):
@@ -168,10 +168,25 @@ def _never_reset(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
         )
         changes = {loop.body[0]: [copy.copy(statement), loop.body[0]]}
         how = f"move it down, to be the first line inside {_header(loop, code)}"
-        family = f"into {loop.lineno}"
+        family, is_used = f"into {loop.lineno}", _is_used_on_each_pass(names, loop)
         yield Edit(
-            "not starting afresh", advice, statement, changes, Rank.LIKELY, True, how, family
+            "not starting afresh",
+            advice,
+            statement,
+            changes,
+            Rank.LIKELY,
+            True,
+            how,
+            family,
+            is_used,
         )
+
+
+def _is_used_on_each_pass(names: set[str], loop: Any) -> bool:
+    """Whether an inner loop builds up a value, which the outer one then uses."""
+    inner = [each for each in loop.body if isinstance(each, LOOPS)]
+    built = names & {name for each in inner for name in bound_in(each)}
+    return any(built & names_in(each) for each in loop.body if each not in inner)
 
 
 def _reordered(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
@@ -198,6 +213,9 @@ def _removed(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
         yield Edit(name, advice, statement, {statement: []}, Rank.LIKELY, True, "delete it")
         return
     advice = "This step spoils a result that would be right without it."
+    if isinstance(statement, ast.Assign):
+        target = code.text(statement.targets[0])
+        advice = f"This line replaces the value of {target}, which should be left as it is here."
     yield Edit(
         "a step too many", advice, statement, {statement: []}, Rank.POSSIBLE, how="leave it out"
     )

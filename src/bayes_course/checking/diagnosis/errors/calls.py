@@ -6,8 +6,10 @@ import inspect
 import re
 import traceback
 
+import pandas as pd
+
 from ..causes import Cause
-from ..kinds import describe
+from ..kinds import describe, tags
 from ..student_code import called
 from ..watching import UNKNOWN, Run
 from .unfit_values import operands
@@ -138,6 +140,14 @@ def unfit_argument(run: Run) -> Cause | None:
     if called(node) == "sum" and given and "DICT" in run.tags(given[0]):
         advice = f"Given the dict {run.code.text(given[0])}, `sum` tries to add up its keys, and "
         return run.cause("keys for values", advice + "not its values.")
+    items = run.value(given[0]) if given and run.tags(given[0]) & {"VIEW", "LIST"} else []
+    if called(node) == "sum" and (odd := [x for x in items if not tags(x) & {"AMOUNT", "TRUTH"}]):
+        advice = (
+            f"`sum` adds numbers, but an item of {run.code.text(given[0])} is {describe(odd[0])}."
+        )
+        return run.cause("adding up what are not numbers", advice)
+    if cause := _against_its_annotation(node, run):
+        return cause
     tables = [each for each in given if run.tags(each) & {"TABLE", "SERIES"}]
     if tables and _is_for_pytorch(run):
         advice = (
@@ -148,6 +158,26 @@ def unfit_argument(run: Run) -> Cause | None:
     for sign, name, meaning in _REFUSALS:
         if re.search(sign, words):
             return run.cause(name, f"{_what_it_got(node, run)} {meaning}")
+    return None
+
+
+def _against_its_annotation(call: ast.Call, run: Run) -> Cause | None:
+    """The functions that come with an exercise say what types they take."""
+    function = run.value(call.func)
+    if not inspect.isfunction(function) or function.__module__ != run.code.namespace.get(
+        "__name__"
+    ):
+        return None
+    for parameter, node in zip(
+        inspect.signature(function).parameters.values(), call.args, strict=False
+    ):
+        wanted, value = parameter.annotation, run.value(node)
+        if wanted in (pd.DataFrame, dict, list, str) and not isinstance(value, wanted):
+            advice = (
+                f"`{function.__name__}` needs a {wanted.__name__} as its `{parameter.name}`, but "
+                f"{run.what_is(node)}.{run.origin(node)}"
+            )
+            return run.cause("an argument of the wrong type", advice)
     return None
 
 

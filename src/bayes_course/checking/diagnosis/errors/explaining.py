@@ -1,7 +1,7 @@
 """Which explanation an exception gets."""
 
-from .. import code_reading
 from ..causes import Cause
+from ..reading import pitfalls
 from ..watching import Run
 from . import calls, lookups, names, operators, unfit_values
 
@@ -9,8 +9,8 @@ from . import calls, lookups, names, operators, unfit_values
 _EXPLAINERS = [
     names.unfinished,
     names.unknown_name,
-    code_reading.missing_brackets_beside_and,
-    code_reading.whole_list_compared,
+    pitfalls.missing_brackets_beside_and,
+    pitfalls.whole_list_compared,
     operators.many_truths,
     unfit_values.uncalled_method,
     unfit_values.none_used,

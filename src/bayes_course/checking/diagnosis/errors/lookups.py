@@ -115,10 +115,8 @@ def bad_position(run: Run) -> Cause | None:
 
 def bad_key(run: Run) -> Cause | None:
     node, words = run.failed_at, str(run.error)
-    if "unhashable" in words:
-        parts = (
-            [node.slice] if isinstance(node, ast.Subscript) else list(ast.iter_child_nodes(node))
-        )  # type: ignore[arg-type]
+    if node and "unhashable" in words:
+        parts = [node.slice] if isinstance(node, ast.Subscript) else ast.iter_child_nodes(node)
         for part in [part for part in parts if "CHANGEABLE" in run.tags(part)][:1]:
             if isinstance(node, ast.Call) and called(node) in ("set", "Counter"):
                 advice = (
@@ -141,6 +139,10 @@ def bad_key(run: Run) -> Cause | None:
         return run.cause("a position that isn't a whole number", f"{advice}: {words}.")
     advice = f"{run.what_is(node.value)}, which is looked into by position. But "
     advice += f"{run.what_is(node.slice)}.{run.origin(node.slice)}{run.origin(node.value)}"
+    if isinstance(run.value(node.slice), float):
+        advice += (
+            " It is a float, and even 2.0 won't do as a position until `int` has converted it."
+        )
     if "VECTOR" in run.tags(node.slice) and "LIST" in run.tags(node.value):
         return run.cause("a list for an array", advice + " Only an array takes many at once.")
     return run.cause("a position that isn't a whole number", advice)

@@ -127,8 +127,10 @@ def unknown_attribute(run: Run) -> Cause | None:
         advice = f"{code.text(node.value)} has no `{name}`."
     if type(owner) is dict and not owner and hasattr(set, name):
         return run.cause("`{}` for an empty set", f"{advice} An empty set is written `set()`.")
-    if owners := [words for words, each in _OWNERS.items() if hasattr(each, name)]:
-        advice += f" That belongs to {' or '.join(owners[:2])}.{run.origin(node.value)}"
+    is_called = getattr(code.parents[node], "func", None) is node
+    having = {words: getattr(each, name) for words, each in _OWNERS.items() if hasattr(each, name)}
+    if owners := [words for words, member in having.items() if callable(member) == is_called]:
+        advice += f" That belongs to {' or '.join(owners[:3])}.{run.origin(node.value)}"
         return run.cause("a method of another type", advice)
     if spelling := _SPELT_OTHERWISE.get(name):
         return run.cause("a method that doesn't exist", f"{advice} It takes `{spelling}`.")

@@ -6,13 +6,13 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..cases import Case, Handout
-from .attempts import Attempt
-from .causes import Cause
-from .code_reading import never_used
-from .kinds import listed, tags
-from .student_code import StudentCode, called
-from .watching import Run
+from ...cases import Case, Handout
+from ..attempts import Attempt
+from ..causes import Cause
+from ..kinds import listed, tags
+from ..student_code import StudentCode, called
+from ..watching import Run
+from .unfinished import never_used
 
 NAME = "a hard-coded value"
 _NO_LABELS_IN = ("float", "print", "set", "plot", "display", "ValueError")
@@ -22,7 +22,8 @@ def with_needs(handout: Handout, solution: str, cases: list[Case]) -> Handout:
     """Note whether the `solution`, which is source code, has labels or numbers of its own."""
     code, inputs = StudentCode.parsed(solution, {}), _as_text([case.inputs for case in cases])
     has_labels = any(f'"{node.value}"' in inputs for node in _labels(code))
-    return replace(handout, has_own_labels=has_labels, has_own_numbers=bool(_numbers(code)))
+    own = sorted({type(node.value).__name__ for node in _numbers(code)})
+    return replace(handout, has_own_labels=has_labels, own_numbers=own)
 
 
 def labels(run: Run, attempt: Attempt) -> Cause | None:
@@ -50,14 +51,18 @@ def labels(run: Run, attempt: Attempt) -> Cause | None:
 def numbers(run: Run, attempt: Attempt) -> Cause | None:
     code, handout = run.code, attempt.suite.handout
     nodes = [node for node in _numbers(code) if code.statement(node) in run.reached]
-    if handout.has_own_numbers:
-        in_example = {float(number) for number in re.findall(r"\d+\.?\d*", handout.docstring)}
-        nodes = [node for node in nodes if node.value in in_example and never_used(code)]
+    in_example = {float(number) for number in re.findall(r"\d+\.?\d*", handout.docstring)}
+    nodes = [
+        node
+        for node in nodes
+        if ("int" if node.value % 1 == 0 else "float") not in handout.own_numbers
+        or (node.value in in_example and never_used(code))
+    ]
     if not nodes:
         return None
     advice = (
-        f"Your code has {listed(dict.fromkeys(node.value for node in nodes))} typed into it. That "
-        f"may fit the example, but in general it depends on the arguments.{never_used(code)}"
+        f"Your code has {listed(dict.fromkeys(node.value for node in nodes))} typed into it. The "
+        f"exercise needs no such number: it has to work from its arguments.{never_used(code)}"
     )
     return run.cause(NAME, advice, nodes[0])
 

@@ -1,15 +1,12 @@
-"""Mistakes that show in the results alone, in any exercise, with no help from its author."""
+"""Mistakes that show in the numbers alone, in any exercise, with no help from its author."""
 
-import difflib
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
-from ..comparing import Close, difference, entries, kind, within, written
-from .attempts import Attempt, is_distinctive, labelled_leaves, leaves
-from .causes import Cause
-from .kinds import counted, listed, shown
+from ...comparing import Close, difference, within, written
+from ..attempts import Attempt, is_distinctive, labelled_leaves, leaves
+from ..causes import Cause
 
 _near = within(1e-4, 1e-12)
 
@@ -108,7 +105,7 @@ def changed_argument(attempt: Attempt) -> Cause | None:
 
 def exact_relation(attempt: Attempt) -> Cause | None:
     """One rule that turns each right result of the first failing group into the student's."""
-    pairs = _pairs(attempt)
+    pairs = attempt.pairs
     telling = {written(want) for got, want in pairs if is_distinctive(want) and got != want}
     is_chance = len(telling) < 2 + attempt.is_at_an_edge
     if is_chance or attempt.is_constant:
@@ -148,17 +145,6 @@ def placeholders(attempt: Attempt) -> Cause | None:
     return Cause("a part that is never worked out", advice)
 
 
-def wrong_form(attempt: Attempt) -> Cause | None:
-    """The result has the wrong type, labels, length or order, on all the first failures."""
-    readings = (_wrong_kind, _wrong_labels, _wrong_order, _wrong_length)
-    got, want = attempt.outcome.value, attempt.expected
-    for reading in readings if _pairs(attempt) else ():
-        causes = [reading(*pair) for pair in _pairs(attempt)]
-        if all(causes) and len({cause.name for cause in causes if cause}) == 1:
-            return reading(got, want)
-    return None
-
-
 def missed_edge(attempt: Attempt) -> Cause | None:
     """All is right but for one special kind of case, on which it goes on as usual."""
     suite = attempt.suite
@@ -188,14 +174,6 @@ def remarks(attempt: Attempt) -> list[str]:
     return []
 
 
-def _pairs(attempt: Attempt) -> list[tuple[Any, Any]]:
-    """Each first failure's result with the right one; none if any raised an error."""
-    outcomes, cases = attempt.outcomes, attempt.suite.cases
-    if any(outcomes[number].error for number in attempt.first_failures):
-        return []
-    return [(outcomes[number].value, cases[number].expected) for number in attempt.first_failures]
-
-
 def _numbers(value: Any) -> list[float]:
     return [leaf for leaf in leaves(value) if isinstance(leaf, int | float)]
 
@@ -211,86 +189,3 @@ def _is_unnormalised(got: Any, want: Any) -> bool:
     if len(_numbers(want)) < 2 or not _near(sum(_numbers(want)), 1) or not total > 0:
         return False
     return difference(got, want, lambda theirs, ours: _near(theirs / total, ours)) is None
-
-
-def _inside(reading: Callable[[Any, Any], Cause | None], got: Any, want: Any) -> Cause | None:
-    """The same reading, of the first item in which it finds anything."""
-    if isinstance(want, list) and isinstance(got, list):
-        items = list(zip(got, want, strict=False))
-    elif isinstance(want, dict) and kind(got) == kind(want) and "set" not in want:
-        theirs = entries(got)
-        items = [(theirs[key], item) for key, item in entries(want).items() if key in theirs]
-    else:
-        return None
-    return next(filter(None, (reading(*pair) for pair in items)), None)
-
-
-def _wrong_kind(got: Any, want: Any) -> Cause | None:
-    words = difference(got, want, lambda *_: True) or ""
-    if not words.startswith("Expected a") and not words.startswith(("Expected l", "Expected t")):
-        return None
-    if kind(got) != kind(want):
-        advice = f"Your function returns {kind(got)}, where the exercise asks for {kind(want)}."
-        return Cause("the wrong kind of result", f"{advice} Is a last step still to be written?")
-    inner = _inside(_wrong_kind, got, want)
-    advice = (
-        inner.advice.replace("Your function returns", "Inside your result is") if inner else words
-    )
-    return Cause("the wrong kind of result", advice)
-
-
-def _wrong_labels(got: Any, want: Any) -> Cause | None:
-    if kind(got) != kind(want) or not isinstance(want, dict) or "set" in want:
-        return _inside(_wrong_labels, got, want)
-    theirs, ours = entries(got), entries(want)
-    missing = [key for key in ours if key not in theirs]
-    extra = [key for key in theirs if key not in ours]
-    what = "rows" if "table" in want else "entries"
-    if missing and extra:
-        if difflib.get_close_matches(str(missing[0]).lower(), [str(e).lower() for e in extra]):
-            advice = (
-                f"Your result has {listed(extra)} where the exercise asks for {listed(missing)}."
-            )
-            return Cause("a label spelt differently", advice)
-        advice = f"Your result is labelled by {listed(theirs)}, and should be by {listed(ours)}."
-        return Cause("the wrong labels", advice)
-    if missing:
-        return Cause(f"{what} left out", f"Nothing is ever put in for {listed(missing)}.")
-    if extra:
-        return Cause(f"{what} that should not be there", f"Your result keeps {listed(extra)}.")
-    return _swapped_entries(theirs, ours) or _inside(_wrong_labels, got, want)
-
-
-def _swapped_entries(theirs: dict[Any, Any], ours: dict[Any, Any]) -> Cause | None:
-    wrong = [key for key in ours if difference(theirs[key], ours[key], _near) is not None]
-    given, wanted = ([written(each[key]) for key in wrong] for each in (theirs, ours))
-    if len(wrong) < 2 or sorted(given) != sorted(wanted):
-        return None
-    other = wrong[wanted.index(given[0])]
-    advice = f"The values are right, but what you give {shown(wrong[0])} belongs to {shown(other)}."
-    return Cause("values under the wrong labels", advice)
-
-
-def _wrong_order(got: Any, want: Any) -> Cause | None:
-    if not (isinstance(got, list) and isinstance(want, list)) or len(want) < 3:
-        return None
-    if sorted(map(written, got)) != sorted(map(written, want)):
-        return None
-    cause = Cause("the wrong order", "The items are right, but they come in another order.")
-    if difference(got[::-1], want, _near) is None:
-        return replace(cause, advice="The items are right, but they come back to front.")
-    return cause
-
-
-def _wrong_length(got: Any, want: Any) -> Cause | None:
-    if not (isinstance(got, list) and isinstance(want, list)) or len(got) == len(want):
-        return None
-    shorter, longer = sorted(([*map(written, got)], [*map(written, want)]), key=len)
-    remaining = iter(longer)
-    if not shorter or not all(item in remaining for item in shorter):
-        return None
-    gap = counted(len(longer) - len(shorter), "item")
-    if len(got) < len(want):
-        return Cause("items left out", f"What you return is right, but it lacks {gap}.")
-    advice = f"The right items are there, in order, but with {gap} too many among them."
-    return Cause("items that should not be there", advice)

@@ -1,0 +1,115 @@
+"""Which of the things that can be seen in a wrong answer to give as its cause.
+
+A diagnosis is a claim. So the kinds of evidence are taken in order of their strength, and a weak
+one speaks only when the stronger, and the search for a mend, have nothing to say.
+"""
+
+from .attempts import Attempt
+from .causes import Cause
+from .errors import explaining
+from .known_mistakes import Match, best_match, second_cause, traces
+from .reading import forms, hard_coding, outside, pitfalls, results, unfinished
+from .watching import Run
+
+
+def certain(run: Run, attempt: Attempt) -> Cause | None:
+    """A way in which the result doesn't come from the arguments alone."""
+    return (
+        outside.notebook_variable(run, attempt.suite)
+        or outside.overwritten_argument(run)
+        or outside.kept_between_calls(run)
+    )
+
+
+def plain(run: Run, attempt: Attempt) -> list[Cause]:
+    """What can be told with confidence, and with no search."""
+    match = believable_match(run, attempt)
+    if cause := certain(run, attempt) or results.changed_argument(attempt):
+        return [cause]
+    if attempt.outcome.error:
+        cause = _of_the_error(run, attempt, is_known=bool(match))
+    else:
+        cause = _in_the_code(run, attempt)
+    if cause:
+        return [cause]
+    if match and (attempt.outcome.error or not attempt.is_constant):
+        return list(filter(None, [match.cause(attempt.example), second_cause(attempt, match)]))
+    return list(filter(None, [results.exact_relation(attempt)]))
+
+
+def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
+    if attempt.outcome.error:
+        return list(filter(None, [explaining.describe(run) or unfinished.unused_argument(run)]))
+    match = believable_match(run, attempt)
+    cause = (
+        hard_coding.numbers(run, attempt)
+        or unfinished.unwritten_branch(run)
+        or pitfalls.first_of_repeats(run)
+        or pitfalls.key_never_found(run)
+        or unfinished.unused_argument(run)
+        or (match.cause(attempt.example) if match and match.is_exact else None)
+        or unfinished.logs_never_undone(run, attempt)
+    )
+    if not cause and (causes := traces(attempt, _used(run))):
+        return causes
+    cause = (
+        cause
+        or results.placeholders(attempt)
+        or unfinished.only_some_items(run)
+        or unfinished.unused_value(run)
+        or unfinished.marked_unfinished(run)
+        or pitfalls.first_nan(run, attempt)
+        or forms.looping_over_too_few(run, attempt)
+        or forms.wrong_form(attempt)
+        or results.missed_edge(attempt)
+    )
+    return [cause] if cause else []
+
+
+def believable_match(run: Run, attempt: Attempt) -> Match | None:
+    """A known mistake with the same results, unless they could be chance and the code denies it."""
+    match = best_match(attempt)
+    if not match or attempt.outcome.error or attempt.is_telling:
+        return match
+    if _used(run) & set(match.mistake.ignores) and not attempt.is_at_an_edge:
+        return None
+    if results.placeholders(attempt) and not match.is_exact:
+        return None
+    return match if match.is_exact or attempt.is_at_an_edge else None
+
+
+def _used(run: Run) -> set[int]:
+    """The positions of the arguments that the code reads."""
+    return {at for at, name in enumerate(run.code.parameters) if name not in run.code.unused}
+
+
+def _in_the_code(run: Run, attempt: Attempt) -> Cause | None:
+    cause = (
+        hard_coding.labels(run, attempt)
+        or pitfalls.lost_update(run)
+        or pitfalls.never_beaten(run)
+        or pitfalls.whole_list_compared(run)
+        or pitfalls.missing_brackets_beside_and(run)
+        or unfinished.never_fitted(run)
+    )
+    if not cause and attempt.outcome.value is None:
+        return unfinished.unwritten_branch(run) or unfinished.none_returned(run)
+    return cause
+
+
+def _of_the_error(run: Run, attempt: Attempt, is_known: bool) -> Cause | None:
+    """None if an author's known mistake, which can speak of the exercise, says it better."""
+    if run.error is None:  # it was the observer that refused the result
+        if cause := unfinished.never_fitted(run) or hard_coding.labels(run, attempt):
+            return cause
+        is_ours = attempt.outcome.error == "TypeError" and not is_known
+        return Cause("the wrong kind of result", attempt.outcome.message) if is_ours else None
+    is_lookup = isinstance(run.error, LookupError | ValueError | ZeroDivisionError)
+    if is_lookup and (cause := hard_coding.labels(run, attempt)):
+        return cause
+    cause = explaining.explain(run)
+    if not attempt.is_at_an_edge:
+        return cause
+    if is_known and (not cause or isinstance(run.error, KeyError)):
+        return None
+    return cause or explaining.describe(run)
