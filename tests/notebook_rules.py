@@ -24,8 +24,8 @@ def execute(path, doctests=True):
     return nb
 
 
-def run(nb, folder):
-    client = NotebookClient(nb, timeout=300, resources={"metadata": {"path": folder}})
+def run(nb, folder, **options):
+    client = NotebookClient(nb, timeout=300, resources={"metadata": {"path": folder}}, **options)
     client.execute(stderr=subprocess.DEVNULL)
 
 

@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 import random
+import re
 import subprocess
 import sys
 import time
@@ -15,7 +16,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bayes_course import check, hint
+from bayes_course import check, hint, show
+from bayes_course.checking.cases import public
 from bayes_course.checking.comparing import difference, within
 from bayes_course.checking.values import is_plain, pack, plain, unpack
 
@@ -76,7 +78,7 @@ def test_an_error_shows_the_students_line_and_no_traceback(said):
         return pd.Series(sizes)["nowhere"]
 
     message = said(attempt)
-    assert 'In your line: return pd.Series(sizes)["nowhere"]' in message
+    assert '\n    return pd.Series(sizes)["nowhere"]\n' in message
     assert "Traceback" not in message and "site-packages" not in message
 
 
@@ -171,3 +173,18 @@ def test_check_knows_a_wrapper_by_the_name_that_the_notebook_gives_it(capsys, mo
     monkeypatch.setattr(sys.modules["__main__"], "overall_rate", wrapper, raising=False)
     check(wrapper)
     assert capsys.readouterr().out.startswith("Correct: `overall_rate`")
+
+
+@pytest.mark.parametrize(("unit", "name"), [("02", "draw_chances"), ("04", "age_band_mosaic")])
+def test_a_figure_passes_only_in_a_form_that_the_next_cell_can_show(said, solved, unit, name):
+    draw = getattr(solved(unit), name)
+    assert "Return the figure alone" in said(lambda *a: (draw(*a), {}), name)
+    assert said(lambda *a: draw(*a).axes[0], name).startswith("Correct")
+    show("A mosaic.", draw(*map(unpack, public(name).cases[0].inputs.values())).axes[0])
+
+
+def test_the_working_of_the_failing_case_is_shown(said):
+    message = said(lambda data, event, given: 0.123, "bayes_given")
+    expected = float(re.search(r"Expected: (.*)", message)[1])
+    top, bottom = re.search(r"Working:.*= (\d+)/(\d+) =", message, re.S).groups()
+    assert int(top) / int(bottom) == pytest.approx(expected, rel=1e-5)

@@ -38,3 +38,24 @@ def test_each_turn_accepts_its_answer_and_explains_its_wrong_ones(unit):
     for cell in nb.cells:
         if cell.id in expected:
             assert expected[cell.id] in cell.outputs[-1].data["text/plain"], cell.source
+
+
+def test_a_turn_explains_an_error_a_slip_and_a_cell_that_was_skipped():
+    name, turn = next(iter(entries("01")[TABLE].items()))
+    call = f'your_turn("01/{name}", mine)'
+    sources = {
+        "from bayes_course import your_turn": "",
+        f"mine = 1\n{call}": "Run the cells above",
+        "import pandas as pd\nfrom bayes_course import DATA": "",
+        "cats = pd.read_csv(DATA / 'cats.csv')\nis_large = cats['size'] == 'large'": "",
+        f"mine = cats['color']\n{call}": "Did you mean `'colour'`?",
+        f"mine = cats[cats['size'] == 'small' and cats['size'] == 'x']\n{call}": "`and` or `or`",
+        f"mine = 'a guess'\n{call}": "but got text",
+    }
+    nb = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    notebook_rules.run(nb, ROOT / "lessons", allow_errors=True)
+    for cell in nb.cells:
+        if words := sources[cell.source]:
+            assert words in cell.outputs[-1].data["text/plain"], cell.outputs
+    assert turn["answer"] not in nb.cells[-1].outputs[-1].data["text/plain"]
+    assert "<details" in nb.cells[-1].outputs[-1].data["text/html"]

@@ -10,6 +10,7 @@ from nbclient import NotebookClient
 
 from bayes_course.classroom.settings import Classroom
 from bayes_course.cli.grade import grade
+from bayes_course.grading import diagnoses
 from bayes_course.sandbox import launching
 
 from helpers import (
@@ -440,6 +441,7 @@ def test_feedback_is_not_taken_from_a_slice_that_behaved_otherwise(graded):
 def test_answers_that_failed_their_checks_need_no_second_worker(tmp_path, monkeypatch):
     forks, fork = [], launching.Launcher.fork
     monkeypatch.setattr(launching.Launcher, "fork", lambda *a: forks.append(a) or fork(*a))
+    monkeypatch.setattr(diagnoses, "_searched", lambda *a: None)  # a real check saves its own
     root, nb = small_course(tmp_path / "course"), CASES["said-not-yet-of-all-that-call-it"][0]
     (total,) = grade(Classroom.load(root), hand_in(tmp_path / "in", {f"ada/{NOTEBOOK}": nb}))
     assert (total.auto_score, len(forks)) == (WITHOUT_BAYES, 1)

@@ -64,6 +64,9 @@ class Handout:
     examples: list[str] = field(default_factory=list)  # variables that an answer should not read
     docstring: str = ""  # of the stub, with its worked example
     has_own_labels: bool = False  # a right answer spells out a column or a value of its input
+    keys_suffice: list[int] = field(
+        default_factory=list
+    )  # positions of dicts whose values don't matter
     own_numbers: list[str] = field(
         default_factory=list
     )  # "int", "float": any that it needs but 0 to 2

@@ -38,7 +38,7 @@ class CaseMaker:
     unit: str
     exercise: Exercise
     solution: Callable[..., Any]
-    source: str  # of the solution
+    source: str  # of the solution, and then of the functions that it calls
     stub: Callable[..., Any]
     handout: Handout
 

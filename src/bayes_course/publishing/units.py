@@ -63,7 +63,9 @@ class Unit:
         vars(authoring.solution).update(self.solutions)
         stub = self._define(name, handout)
         given = self._given(name, handout, stub.__doc__ or "")
-        source = self.code.slice(name).definition.source  # type: ignore[union-attr]
+        functions = [each for each in self.code.slice(name).statements if each.defines]
+        functions.sort(key=lambda each: name not in each.defines)
+        source = "\n".join(each.source for each in functions)
         return CaseMaker(self.name, self.exercises[name], self.solutions[name], source, stub, given)
 
     def _given(self, name: str, handout: Code, docstring: str) -> Handout:

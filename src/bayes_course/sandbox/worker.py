@@ -38,7 +38,7 @@ from .protocol import (
 
 REPORT_EVERY = 0.05  # seconds, between one `Working` and the next
 _FOR_STUDENTS_ONLY = (
-    *("hint", "progress", "solution"),
+    *("hint", "progress", "solution", "your_turn"),
     *("start_over", "save_work", "restore_work", "take_corrections"),
 )
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
+from IPython import get_ipython
 
 from ..checking.comparing import difference, within, written
+from ..checking.diagnosis.errors.cells import explain_cell
 from ..checking.messages import Message, cut
 from ..checking.states import State
 from ..checking.values import plain
@@ -72,3 +74,16 @@ def _has_a_blank(value: Any) -> bool:
     if isinstance(value, dict):
         value = list(value.values())
     return value is ... or (isinstance(value, list | tuple) and any(map(_has_a_blank, value)))
+
+
+def _after_each_cell(result: Any) -> None:
+    """A line that raises an error never gets to `your_turn`, so it is explained from here."""
+    source = result.info.raw_cell or ""
+    if "your_turn(" in source and isinstance(result.error_in_exec, Exception):
+        cause = explain_cell(source.rpartition("your_turn(")[0], vars(sys.modules["__main__"]))
+        if cause:
+            tell(Message(State.NOT_YET, "Not yet: Python stopped with the error above.", [cause]))
+
+
+if shell := get_ipython():
+    shell.events.register("post_run_cell", _after_each_cell)

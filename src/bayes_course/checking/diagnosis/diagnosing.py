@@ -12,6 +12,7 @@ from .attempts import Attempt
 from .bench import Bench
 from .causes import Cause, Diagnosis
 from .edits.edit import LIBRARIES, Rank
+from .errors import explaining
 from .known_mistakes import best_match
 from .reading import outside, pitfalls, results
 from .searching import Gain, Search, Step
@@ -98,6 +99,7 @@ class _Inquiry:
         names = [cause.name for cause in causes]
         causes = [cause for at, cause in enumerate(causes) if cause.name not in names[:at]]
         remarks = pitfalls.warnings_given(run) + results.remarks(attempt)
+        remarks += [] if causes else explaining.remarks(run)
         return Diagnosis(attempt.example, causes[:MOST_CAUSES], remarks)
 
     def _past_a_changed_argument(self, cause: Cause, start: Step, run: Run) -> list[Cause]:

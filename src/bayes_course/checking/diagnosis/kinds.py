@@ -11,7 +11,7 @@ import pandas as pd
 from .student_code import quoted
 
 TAGS = """NUMBER WHOLE TRUTH TEXT DICT LIST SET VIEW TABLE SERIES ARRAY VECTOR MASK AMOUNT ITEMS
-CHANGEABLE FUNCTION NONE""".split()  # noqa: SIM905
+WORDS CHANGEABLE FUNCTION NONE""".split()  # noqa: SIM905
 
 
 def tags(value: Any) -> set[str]:
@@ -26,7 +26,7 @@ def tags(value: Any) -> set[str]:
         case numbers.Real():
             return {"NUMBER", "AMOUNT"}
         case str():
-            return {"TEXT"}
+            return {"TEXT", "WORDS"}
         case MappingView():
             return {"VIEW", "ITEMS"}
         case Mapping():
@@ -52,6 +52,8 @@ def _vector_tags(value: Any) -> set[str]:
     if not value.shape:
         return {"NUMBER", "AMOUNT"}
     found = {"VECTOR", "ITEMS", "CHANGEABLE", "SERIES" if isinstance(value, pd.Series) else "ARRAY"}
+    if "str" in str(value.dtype):
+        return found | {"WORDS"}
     if "bool" in str(value.dtype):
         return found | {"MASK"}
     return found | {"AMOUNT"} if "int" in str(value.dtype) or "float" in str(value.dtype) else found
@@ -111,3 +113,17 @@ def counted(number: int, noun: str) -> str:
 
 def _python(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
+
+
+def labels_in(value: Any, depth: int = 4) -> set[str]:
+    """The text that a value holds, in its labels and its first items."""
+    kind = tags(value)
+    if "TEXT" in kind:
+        return {value}
+    if not depth or "ITEMS" not in kind or "AMOUNT" in kind:
+        return set()
+    if kind & {"DICT", "TABLE"}:
+        items = [part for pair in value.items() for part in pair]
+    else:
+        items = value.unique() if "SERIES" in kind else value
+    return {label for item in list(items)[:100] for label in labels_in(item, depth - 1)}

@@ -83,10 +83,7 @@ class Step:
         """Whether this edit undoes a real mistake, whatever else is still wrong."""
         assert self.edit and self.before
         if self.gain == Gain.SURE:
-            return True
-        if self.gain == Gain.KNOWN and self.edit.is_suspect:
-            match = best_match(self.attempt)
-            return self.attempt.is_telling and match is not None and match.is_exact
+            return len(self.attempt.wrong) <= len(self.before.attempt.wrong) + 1
         if self.gain != Gain.GROUP or self.edit.rank > Rank.POSSIBLE:
             return False
         before = self.before.attempt
@@ -108,8 +105,10 @@ class Search:
         self._most_edits = most_edits
         stop_at = max(0.0, self._bench.seconds_left - seconds)
         self._expand(self._start, 0)
-        while self._queue and self._bench.seconds_left > stop_at:
-            _, _, work = heapq.heappop(self._queue)
+        while self._queue:
+            cost, _, work = heapq.heappop(self._queue)
+            if self._bench.seconds_left < (stop_at if cost >= Rank.LIKELY else 0):
+                break
             if mended := work():
                 return self._shortest(mended)
         return min(self._proved, key=lambda s: (len(s.attempt.wrong), s.gain.value), default=None)

@@ -114,6 +114,22 @@ class StudentCode:
         names = self.variables(self.answer)
         return [name for name in names if name not in read and f"@{name}" not in texts]
 
+    @cached_property
+    def only_looped_over(self) -> list[str]:
+        """The arguments that are gone through, or asked about with `in`, and never looked into."""
+        uses: dict[str, list[bool]] = {name: [] for name in self.parameters}
+        for node in ast.walk(self.answer):
+            if isinstance(node, ast.Name) and node.id in uses and not self.is_printed(node):
+                parent = self.parents[node]
+                is_asked = isinstance(parent, ast.Compare) and isinstance(
+                    parent.ops[0], ast.In | ast.NotIn
+                )
+                is_looped = (
+                    getattr(parent, "iter", None) is node or getattr(parent, "attr", "") == "keys"
+                )
+                uses[node.id].append(is_asked or is_looped)
+        return [name for name, each in uses.items() if each and all(each)]
+
     def _is_only_added_to(self, name: ast.Name) -> bool:
         parent = self.parents[name]
         is_stored_in = isinstance(parent, ast.Subscript) and not is_read(parent)

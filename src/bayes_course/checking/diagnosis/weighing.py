@@ -30,6 +30,8 @@ def plain(run: Run, attempt: Attempt) -> list[Cause]:
         cause = _of_the_error(run, attempt, is_known=bool(match))
     else:
         cause = _in_the_code(run, attempt)
+    if not cause and attempt.outcome.value is None and (not match or attempt.is_constant):
+        cause = unfinished.none_returned(run)
     if cause:
         return [cause]
     if match and (attempt.outcome.error or not attempt.is_constant):
@@ -40,7 +42,13 @@ def plain(run: Run, attempt: Attempt) -> list[Cause]:
 def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
     if attempt.outcome.error:
         return list(filter(None, [explaining.describe(run) or unfinished.unused_argument(run)]))
-    match = believable_match(run, attempt)
+    match, denied = believable_match(run, attempt), best_match(attempt)
+    if denied and denied.is_exact and attempt.is_telling and (read := _read_in_vain(run, denied)):
+        return [
+            unfinished.unwritten_branch(run)
+            or unfinished.unused_value(run)
+            or unfinished.argument_without_effect(read[0])
+        ]
     cause = (
         hard_coding.numbers(run, attempt)
         or unfinished.unwritten_branch(run)
@@ -48,7 +56,9 @@ def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
         or pitfalls.key_never_found(run)
         or unfinished.unused_argument(run)
         or (match.cause(attempt.example) if match and match.is_exact else None)
+        or unfinished.unused_dict_values(run, attempt)
         or unfinished.logs_never_undone(run, attempt)
+        or pitfalls.total_not_yet_complete(run)
     )
     if not cause and (causes := traces(attempt, _used(run))):
         return causes
@@ -61,31 +71,39 @@ def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
         or pitfalls.first_nan(run, attempt)
         or forms.looping_over_too_few(run, attempt)
         or forms.wrong_form(attempt)
-        or results.missed_edge(attempt)
     )
     return [cause] if cause else []
 
 
 def believable_match(run: Run, attempt: Attempt) -> Match | None:
-    """A known mistake with the same results, unless they could be chance and the code denies it."""
+    """A known mistake with the same results, unless the code denies it or they could be chance."""
     match = best_match(attempt)
-    if not match or attempt.outcome.error or attempt.is_telling:
+    if not match or attempt.outcome.error:
         return match
-    if _used(run) & set(match.mistake.ignores) and not attempt.is_at_an_edge:
+    if _read_in_vain(run, match) and not attempt.is_at_an_edge:
         return None
-    if results.placeholders(attempt) and not match.is_exact:
-        return None
-    return match if match.is_exact or attempt.is_at_an_edge else None
+    if attempt.is_telling:
+        return match
+    is_firm = (match.is_exact or attempt.is_at_an_edge) and not results.placeholders(attempt)
+    return match if is_firm else None
+
+
+def _read_in_vain(run: Run, match: Match) -> list[str]:
+    """The arguments that the code reads, though the known mistake is to leave them out."""
+    return [run.code.parameters[at] for at in sorted(_used(run) & set(match.mistake.ignores))]
 
 
 def _used(run: Run) -> set[int]:
-    """The positions of the arguments that the code reads."""
-    return {at for at, name in enumerate(run.code.parameters) if name not in run.code.unused}
+    """The positions of the arguments whose values the code reads."""
+    dicts = [name for name, value in run.arguments.items() if isinstance(value, dict)]
+    idle = [*run.code.unused, *(name for name in run.code.only_looped_over if name in dicts)]
+    return {at for at, name in enumerate(run.code.parameters) if name not in idle}
 
 
 def _in_the_code(run: Run, attempt: Attempt) -> Cause | None:
     cause = (
-        hard_coding.labels(run, attempt)
+        pitfalls.quoted_argument(run)
+        or hard_coding.labels(run, attempt)
         or pitfalls.lost_update(run)
         or pitfalls.never_beaten(run)
         or pitfalls.whole_list_compared(run)
@@ -93,7 +111,7 @@ def _in_the_code(run: Run, attempt: Attempt) -> Cause | None:
         or unfinished.never_fitted(run)
     )
     if not cause and attempt.outcome.value is None:
-        return unfinished.unwritten_branch(run) or unfinished.none_returned(run)
+        return unfinished.unwritten_branch(run)
     return cause
 
 
@@ -105,7 +123,7 @@ def _of_the_error(run: Run, attempt: Attempt, is_known: bool) -> Cause | None:
         is_ours = attempt.outcome.error == "TypeError" and not is_known
         return Cause("the wrong kind of result", attempt.outcome.message) if is_ours else None
     is_lookup = isinstance(run.error, LookupError | ValueError | ZeroDivisionError)
-    if is_lookup and (cause := hard_coding.labels(run, attempt)):
+    if is_lookup and (cause := pitfalls.quoted_argument(run) or hard_coding.labels(run, attempt)):
         return cause
     cause = explaining.explain(run)
     if not attempt.is_at_an_edge:

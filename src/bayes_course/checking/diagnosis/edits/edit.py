@@ -35,7 +35,6 @@ class Edit:
     is_python: bool = False  # the idea was right, so a known mistake's advice would not fit
     how: str = ""  # the change in words, if it is no plain replacement
     family: str = ""  # edits of one family are also tried all at once
-    is_suspect: bool = False  # the code looks wrong here, so less proof is needed
 
     def cause(self, code: StudentCode) -> Cause:
         mend = f"in the line {quoted(code.line(self.at))}, {self.how or self._replacements(code)}."

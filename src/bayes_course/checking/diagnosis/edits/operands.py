@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import combinations, product
 from typing import Any
 
-from ..kinds import describe, tags
+from ..kinds import describe, labels_in, tags
 from ..student_code import LOOPS, StudentCode, bound_in, called, is_read, names_in
 from ..watching import UNKNOWN, Run
 from .edit import Edit, Rank, build, changed, constant, variable
@@ -63,6 +63,11 @@ def _other_variables(node: ast.Name, run: Run) -> Iterator[Edit]:
         )
         if run.value(node) is not UNKNOWN:
             advice += f" It is {describe(run.value(node))}.{run.origin(node)}"
+        for division in code.around(node, ast.BinOp):
+            if isinstance(division.op, ast.Div) and node in ast.walk(division.right):
+                mistake = "dividing by the wrong thing"
+                advice = f"This divides by {code.text(division.right)}. In that, {advice}"
+                break
         if name in code.unused:
             advice += f" And `{name}` is never used."
         if name in bound_in(statement) and code.around(node, LOOPS):
@@ -193,7 +198,7 @@ def _other_constants(node: Any, run: Run) -> Iterator[Edit]:
         f"{code.text(node)} is the wrong number here.",
         Rank.POSSIBLE,
     )
-    others: list[Any] = [value + 1, value - 1, 0, 1, value * 2, value / 2]
+    others: list[Any] = [n for n in (value + 1, value - 1, 1, value * 2, value / 2) if n]
     parent = code.parents[node]
     if isinstance(parent, ast.Tuple) and getattr(code.parents[parent], "slice", None) is parent:
         parent = code.parents[parent]
@@ -206,7 +211,7 @@ def _other_constants(node: Any, run: Run) -> Iterator[Edit]:
         advice = f"{code.text(parent)} takes the wrong item. Python counts positions from 0."
         others = [value + 1, value - 1, 0, -1]
     elif isinstance(parent, ast.Assign | ast.IfExp | ast.Dict | ast.DictComp | ast.Call):
-        others += [math.nan]
+        others += [0, math.nan]
     for other in dict.fromkeys(others):
         if other != value:
             new = (
@@ -225,7 +230,8 @@ def _is_built_on(assignment: ast.Assign, code: StudentCode) -> bool:
 def _labels_like(text: str, run: Run) -> list[str]:
     """Other strings of the code, and those labels of the inputs that are spelt the same."""
     labels = [n.value for n in run.code.nodes(ast.Constant) if isinstance(n.value, str)]
-    same = [label for label in (text.lower(), text.capitalize(), text.upper()) if label != text]
+    present = set().union(*map(labels_in, run.arguments.values()))
+    same = sorted(label for label in present - {text} if label.lower() == text.lower().strip())
     for value in run.arguments.values():
         if tags(value) & {"DICT", "TABLE"} and text in list(value):
             labels = [key for key in value if isinstance(key, str)] + labels
@@ -256,7 +262,7 @@ def _swapped_targets(code: StudentCode) -> Iterator[Edit]:
             )
             changes = {one: changed(other), other: changed(one)}
             name = "unpacking in the wrong order"
-            yield Edit(name, advice, node, changes, Rank.LIKELY, True, "swap the two names")
+            yield Edit(name, advice, node, changes, Rank.LIKELY, how="swap the two names")
 
 
 def _swapped_variables(run: Run) -> Iterator[Edit]:

@@ -157,7 +157,8 @@ def _reset_each_pass(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
 def _never_reset(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
     if not isinstance(statement, ast.Assign):
         return
-    block, names = code.block(statement), set(bound_in(statement))
+    block = code.block(statement)
+    names = {name for target in statement.targets for name in bound_in(target)}
     later = block[block.index(statement) + 1 :]
     for loop in [n for each in later for n in ast.walk(each) if isinstance(n, LOOPS)]:
         if not names & names_in(loop):
@@ -168,18 +169,9 @@ def _never_reset(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
         )
         changes = {loop.body[0]: [copy.copy(statement), loop.body[0]]}
         how = f"move it down, to be the first line inside {_header(loop, code)}"
-        family, is_used = f"into {loop.lineno}", _is_used_on_each_pass(names, loop)
-        yield Edit(
-            "not starting afresh",
-            advice,
-            statement,
-            changes,
-            Rank.LIKELY,
-            True,
-            how,
-            family,
-            is_used,
-        )
+        family = f"into {loop.lineno}"
+        rank = Rank.SURE if _is_used_on_each_pass(names, loop) else Rank.LIKELY
+        yield Edit("not starting afresh", advice, statement, changes, rank, True, how, family)
 
 
 def _is_used_on_each_pass(names: set[str], loop: Any) -> bool:
@@ -201,7 +193,7 @@ def _reordered(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
         advice = f"This line runs {'after' if is_up else 'before'} {line}, and their order matters."
         how = f"move it {'up, to before' if is_up else 'down, to after'} {line}"
         changes = {statement: [], other: new}
-        yield Edit("steps in the wrong order", advice, statement, changes, Rank.POSSIBLE, True, how)
+        yield Edit("steps in the wrong order", advice, statement, changes, Rank.POSSIBLE, how=how)
 
 
 def _removed(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:

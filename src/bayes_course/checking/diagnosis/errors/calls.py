@@ -21,6 +21,12 @@ _ARGUMENTS = re.compile(
 # What a library's message holds, the mistake's name, and what it means.
 _REFUSALS = [
     (
+        r"(list|tuple) is not a Module subclass",
+        "a list for a distribution",
+        "Each class needs one distribution, and not a plain list of parts. `IndependentComponents` "
+        "joins parts into one.",
+    ),
+    (
         r"math domain error|expected a positive input",
         "a value that the function can't take",
         "`math.log` refuses 0, and it and `math.sqrt` refuse anything negative.",
@@ -146,7 +152,7 @@ def unfit_argument(run: Run) -> Cause | None:
             f"`sum` adds numbers, but an item of {run.code.text(given[0])} is {describe(odd[0])}."
         )
         return run.cause("adding up what are not numbers", advice)
-    if cause := _against_its_annotation(node, run):
+    if cause := _unfit_for_a_supplied_function(node, run):
         return cause
     tables = [each for each in given if run.tags(each) & {"TABLE", "SERIES"}]
     if tables and _is_for_pytorch(run):
@@ -161,32 +167,31 @@ def unfit_argument(run: Run) -> Cause | None:
     return None
 
 
-def _against_its_annotation(call: ast.Call, run: Run) -> Cause | None:
-    """The functions that come with an exercise say what types they take."""
+def _unfit_for_a_supplied_function(call: ast.Call, run: Run) -> Cause | None:
+    """The notebook's other functions work, so the fault is in what they are given."""
     function = run.value(call.func)
-    if not inspect.isfunction(function) or function.__module__ != run.code.namespace.get(
-        "__name__"
-    ):
+    if getattr(function, "__module__", None) != run.code.namespace.get("__name__"):
         return None
-    for parameter, node in zip(
-        inspect.signature(function).parameters.values(), call.args, strict=False
-    ):
+    if not inspect.isfunction(function) or not isinstance(run.error, TypeError | AttributeError):
+        return None
+    parameters = inspect.signature(function).parameters.values()
+    for parameter, node in zip(parameters, call.args, strict=False):
         wanted, value = parameter.annotation, run.value(node)
+        facts = f"{run.what_is(node)}.{run.origin(node)}"
         if wanted in (pd.DataFrame, dict, list, str) and not isinstance(value, wanted):
-            advice = (
-                f"`{function.__name__}` needs a {wanted.__name__} as its `{parameter.name}`, but "
-                f"{run.what_is(node)}.{run.origin(node)}"
-            )
-            return run.cause("an argument of the wrong type", advice)
+            advice = f"`{called(call)}` needs a {wanted.__name__} as its `{parameter.name}`, but "
+            return run.cause("an argument of the wrong type", advice + facts)
+        if re.match(rf"'?{type(value).__name__}\b", str(run.error)):
+            advice = f"`{called(call)}` can't use what it gets as its `{parameter.name}`: "
+            return run.cause("an argument of the wrong type", advice + facts)
     return None
 
 
-def refused(run: Run) -> Cause | None:
+def refused(run: Run) -> list[str]:
     node = run.failed_at
     if not isinstance(node, ast.Call):
-        return None
-    advice = f"{_what_it_got(node, run)} It can't work with that.{_parameters(node, run)}"
-    return run.cause("arguments that a function can't use", advice)
+        return []
+    return [f"The error comes from this call. {_what_it_got(node, run)}{_parameters(node, run)}"]
 
 
 def _parameters(call: ast.Call, run: Run) -> str:

@@ -41,4 +41,9 @@ def describe(run: Run) -> Cause | None:
     """What failed, and on which values. The cause may lie further up."""
     if run.error is None or run.failed_at is None:
         return None
-    return operators.zero_divisor(run) or operators.unfit_operands(run) or calls.refused(run)
+    return operators.zero_divisor(run) or operators.unfit_operands(run)
+
+
+def remarks(run: Run) -> list[str]:
+    """What a call that failed was given. The fault may be in that, or in an earlier step."""
+    return calls.refused(run) if run.error is not None else []

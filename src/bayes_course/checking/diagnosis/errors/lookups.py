@@ -173,6 +173,11 @@ def bad_unpacking(run: Run) -> Cause | None:
             "by side. Pairing up their items takes `zip`."
         )
         return run.cause("two lists without `zip`", advice, items)
+    if isinstance(code.parents[node], ast.Tuple):
+        advice = (
+            f"{names}, but in this case it meets {'more' if 'many' in str(run.error) else 'fewer'}."
+        )
+        return run.cause("a fixed number of parts", f"{advice} Their number may vary.", items)
     first = f" The first is {describe(next(iter(value)))}." if "ITEMS" in tags(value) else ""
     advice = f"{names} from each item of {code.text(items)}, which is not what it holds.{first}"
     return run.cause("unpacking the wrong number of values", advice, items)

@@ -85,7 +85,10 @@ def unknown_name(run: Run) -> Cause | None:
     if f"'{name}'" in repr(run.arguments) or name in _columns(run):
         return run.cause("text without its quotes", f"{advice} As a label, it needs quotes.")
     arguments = ", ".join(f"`{each}`" for each in code.parameters)
-    return run.cause("an undefined name", f"{advice} The function's arguments are {arguments}.")
+    advice += (
+        f" The function's arguments are {arguments}." if arguments else " Has its cell been run?"
+    )
+    return run.cause("an undefined name", advice)
 
 
 def _columns(run: Run) -> list[str]:
@@ -96,7 +99,8 @@ def _why_unassigned(node: ast.Name, run: Run) -> str:
     code = run.code
     earlier = code.assignment_before(node)
     holders = code.around(earlier, ast.If | LOOPS) if earlier else []
-    if earlier and holders and earlier not in run.reached:
+    is_once = list(bound_in(code.tree)).count(node.id) == 1
+    if earlier and holders and earlier not in run.reached and is_once:
         return (
             f"`{node.id}` gets its value only under {quoted(code.line(holders[0]))}, and in this "
             "case the line that gives it was never run."

@@ -12,6 +12,8 @@ _IN_PLACE = {"sort", "append", "extend", "update", "reverse", "add", "remove", "
 def operands(run: Run) -> list[ast.expr]:
     """The expressions whose values the failing step was working on."""
     match run.failed_at:
+        case ast.expr() as node if node in run.values and _is_looped_over(node, run):
+            return [node]
         case ast.Call(args=arguments):
             return [each for each in arguments if not isinstance(each, ast.Starred)]
         case ast.Subscript(value=owner) | ast.Attribute(value=owner):
@@ -23,11 +25,15 @@ def operands(run: Run) -> list[ast.expr]:
         case ast.Tuple(ctx=ast.Store()) as node:
             parent = run.code.parents[node]
             return [parent.value] if isinstance(parent, ast.Assign) else []
-        case ast.expr() as node if node in run.values and "not iterable" in str(run.error):
-            return [node]
+        case ast.Raise():
+            return []
         case ast.AST() as node:
             return [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
     return []
+
+
+def _is_looped_over(node: ast.AST, run: Run) -> bool:
+    return getattr(run.code.parents[node], "iter", None) is node and "iter" in str(run.error)
 
 
 def uncalled_method(run: Run) -> Cause | None:

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -18,7 +19,7 @@ _near = within(1e-4, 1e-12)
 
 def wrong_form(attempt: Attempt) -> Cause | None:
     """The result has the wrong type, labels, length or order, on all the first failures."""
-    readings = (_wrong_kind, _wrong_labels, _wrong_order, _wrong_length)
+    readings = (_uncounted, _wrong_kind, _wrong_labels, _wrong_order, _wrong_length)
     got, want = attempt.outcome.value, attempt.expected
     for reading in readings if attempt.pairs else ():
         causes = [reading(*pair) for pair in attempt.pairs]
@@ -37,6 +38,14 @@ def _inside(reading: Callable[[Any, Any], Cause | None], got: Any, want: Any) ->
     else:
         return None
     return next(filter(None, (reading(*pair) for pair in items)), None)
+
+
+def _uncounted(got: Any, want: Any) -> Cause | None:
+    is_words = isinstance(got, list) and got and all(isinstance(item, str) for item in got)
+    if is_words and isinstance(want, dict) and Counter(got) == entries(want):
+        advice = "You have gathered the right items in a list, but they are never counted."
+        return Cause("the last step left out", advice)
+    return _inside(_uncounted, got, want)
 
 
 def _wrong_kind(got: Any, want: Any) -> Cause | None:

@@ -9,7 +9,7 @@ from typing import Any
 from ...cases import Case, Handout
 from ..attempts import Attempt
 from ..causes import Cause
-from ..kinds import listed, tags
+from ..kinds import labels_in, listed, tags
 from ..student_code import StudentCode, called
 from ..watching import Run
 from .unfinished import never_used
@@ -23,14 +23,15 @@ def with_needs(handout: Handout, solution: str, cases: list[Case]) -> Handout:
     code, inputs = StudentCode.parsed(solution, {}), _as_text([case.inputs for case in cases])
     has_labels = any(f'"{node.value}"' in inputs for node in _labels(code))
     own = sorted({type(node.value).__name__ for node in _numbers(code)})
-    return replace(handout, has_own_labels=has_labels, own_numbers=own)
+    keys_suffice = list(map(code.parameters.index, code.only_looped_over))
+    return replace(handout, has_own_labels=has_labels, own_numbers=own, keys_suffice=keys_suffice)
 
 
 def labels(run: Run, attempt: Attempt) -> Cause | None:
     """Those of the example, in an exercise that must work whatever the labels are."""
     code, suite, handout = run.code, attempt.suite, attempt.suite.handout
     example = set(re.findall(r"[\"']([^\"'\n]+)[\"']", handout.docstring))
-    example = example.union(*(_labels_in(code.namespace.get(name)) for name in handout.examples))
+    example = example.union(*(labels_in(code.namespace.get(name)) for name in handout.examples))
     nodes = [node for node in _labels(code) if node.value in example]
     inputs = _as_text([case.inputs for case in suite.cases])
     results = _as_text([case.expected for case in suite.cases])
@@ -61,8 +62,8 @@ def numbers(run: Run, attempt: Attempt) -> Cause | None:
     if not nodes:
         return None
     advice = (
-        f"Your code has {listed(dict.fromkeys(node.value for node in nodes))} typed into it. The "
-        f"exercise needs no such number: it has to work from its arguments.{never_used(code)}"
+        f"Your code has {listed(dict.fromkeys(node.value for node in nodes))} typed into it, and "
+        f"that is no part of this exercise. Is it from the example, or from elsewhere?{never_used(code)}"
     )
     return run.cause(NAME, advice, nodes[0])
 
@@ -98,17 +99,7 @@ def _numbers(code: StudentCode) -> list[Any]:
 
 
 def _is_a_setting(node: ast.AST, code: StudentCode) -> bool:
-    return bool(code.around(node, ast.keyword | ast.JoinedStr)) or code.is_printed(node)
-
-
-def _labels_in(value: Any, depth: int = 4) -> set[str]:
-    kind = tags(value)
-    if "TEXT" in kind:
-        return {value}
-    if not depth or "ITEMS" not in kind or "AMOUNT" in kind:
-        return set()
-    if kind & {"DICT", "TABLE"}:
-        items = [part for pair in value.items() for part in pair]
-    else:
-        items = value.unique() if "SERIES" in kind else value
-    return {label for item in list(items)[:100] for label in _labels_in(item, depth - 1)}
+    keywords = [
+        each for each in code.around(node, ast.keyword) if each.arg not in ("priors", "probs")
+    ]
+    return bool(keywords or code.around(node, ast.JoinedStr)) or code.is_printed(node)

@@ -10,7 +10,7 @@ import pandas as pd
 from ..attempts import Attempt, leaves
 from ..causes import Cause
 from ..kinds import describe, is_tensor, listed, tags
-from ..student_code import bound_in, called, names_in
+from ..student_code import LOOPS, bound_in, called, names_in
 from ..watching import Run
 
 
@@ -109,6 +109,33 @@ def key_never_found(run: Run) -> Cause | None:
                 f"{run.code.text(call)} never finds anything, and always gives its default."
             )
             return run.cause("a key that is never found", advice, call)
+    return None
+
+
+def quoted_argument(run: Run) -> Cause | None:
+    for node in run.code.nodes(ast.Constant):
+        is_unused = node.value in run.code.parameters and node.value in run.code.unused
+        if is_unused and not run.code.is_printed(node) and not run.code.around(node, ast.keyword):
+            advice = (
+                f"With its quotes, {run.code.text(node)} is just that word. The argument "
+                f"`{node.value}` itself is never used."
+            )
+            return run.cause("a variable in quotes", advice, node)
+    return None
+
+
+def total_not_yet_complete(run: Run) -> Cause | None:
+    code = run.code
+    for division in [node for node in code.nodes(ast.BinOp) if isinstance(node.op, ast.Div)]:
+        for loop in code.around(division, LOOPS)[:1]:
+            growing = {ast.unparse(n.target) for n in loop.body if isinstance(n, ast.AugAssign)}
+            fresh = {name for n in loop.body if isinstance(n, ast.Assign) for name in bound_in(n)}
+            if ast.unparse(division.right) in growing - fresh and division in run.values:
+                advice = (
+                    f"{code.text(division.right)} is still being added up by this same loop, so each "
+                    "pass divides by only the part that has been found so far."
+                )
+                return run.cause("a total that changes during the loop", advice, division)
     return None
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ...comparing import Close, difference, within, written
+from ...comparing import Close, difference, entries, kind, within, written
 from ..attempts import Attempt, is_distinctive, labelled_leaves, leaves
 from ..causes import Cause
 
@@ -77,6 +77,10 @@ _LAST_STEPS: list[tuple[Callable[[list[float]], list[float]], str]] = [
         lambda parts: [sum(parts) / len(parts)],
         "These are the right parts. They still have to be averaged.",
     ),
+    (
+        lambda parts: [math.prod(parts)],
+        "These are the right factors. They still have to be multiplied.",
+    ),
     (lambda parts: [max(parts)], "The answer is among these, but it still has to be picked out."),
     (lambda parts: [min(parts)], "The answer is among these, but it still has to be picked out."),
 ]
@@ -142,21 +146,7 @@ def placeholders(attempt: Attempt) -> Cause | None:
         return None
     value = written(results[0][stuck[0]])
     advice = f"Whatever the case, your result has `{value}` at {' and '.join(stuck[:3])}."
-    return Cause("a part that is never worked out", advice)
-
-
-def missed_edge(attempt: Attempt) -> Cause | None:
-    """All is right but for one special kind of case, on which it goes on as usual."""
-    suite = attempt.suite
-    in_group = [case for case in suite.cases if case.group == attempt.group]
-    is_all_of_it = len(attempt.wrong) == len(attempt.first_failures) == len(in_group)
-    if not (attempt.is_at_an_edge and is_all_of_it):
-        return None
-    advice = (
-        f"Your method is right on every other kind of case, but not on those with {attempt.group}. "
-        "See what the exercise asks for then."
-    )
-    return Cause("a special case left out", advice, section=suite.section)
+    return Cause("a part that never changes", advice)
 
 
 def remarks(attempt: Attempt) -> list[str]:
@@ -179,6 +169,10 @@ def _numbers(value: Any) -> list[float]:
 
 
 def _leads_to(step: Callable[[list[float]], list[float]], got: Any, want: Any) -> bool:
+    if isinstance(got, dict) and kind(got) == kind(want) and "set" not in got:
+        theirs, ours = entries(got), entries(want)
+        if theirs.keys() == ours.keys() and all(isinstance(x, list) for x in theirs.values()):
+            return all(_leads_to(step, theirs[key], ours[key]) for key in ours)
     if len(_numbers(got)) < 2:
         return False
     return difference(sorted(step(_numbers(got))), sorted(_numbers(want)), _near) is None

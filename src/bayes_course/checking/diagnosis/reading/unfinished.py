@@ -6,7 +6,7 @@ from typing import Any
 
 from ..attempts import Attempt, leaves
 from ..causes import Cause
-from ..student_code import StudentCode, called, is_read, names_in
+from ..student_code import LOOPS, StudentCode, bound_in, called, is_read, names_in
 from ..watching import Run
 
 
@@ -19,6 +19,25 @@ def unused_argument(run: Run) -> Cause | None:
             advice = f"What you work out from `{node.id}` is only printed. It is never kept, so "
             return run.cause("printing instead of keeping", advice + "it plays no part.", node)
     return Cause("an argument never used", f"{words.strip()} The right answer depends on it.")
+
+
+def unused_dict_values(run: Run, attempt: Attempt) -> Cause | None:
+    for name in run.code.only_looped_over:
+        is_enough = run.code.parameters.index(name) in attempt.suite.handout.keys_suffice
+        if isinstance(run.arguments.get(name), dict) and not is_enough:
+            advice = (
+                f"You use only the keys of `{name}`. The right answer depends on its values too."
+            )
+            return Cause("a dict's values never used", advice)
+    return None
+
+
+def argument_without_effect(name: str) -> Cause:
+    advice = (
+        f"Your code reads `{name}`, but its results are exactly those that come of leaving it "
+        "out. Whatever you work out from it is lost, or is the same every time."
+    )
+    return Cause("an argument that has no effect", advice)
 
 
 def logs_never_undone(run: Run, attempt: Attempt) -> Cause | None:
@@ -117,7 +136,11 @@ def unwritten_branch(run: Run) -> Cause | None:
         is_dots = isinstance(statement, ast.Expr) and run.value(statement.value) is ...
         if (isinstance(statement, ast.Pass) or is_dots) and statement in run.reached:
             holder = run.code.parents[statement]
-            if len(run.code.block(statement)) == 1 and not isinstance(holder, ast.ExceptHandler):
+            is_all = len(run.code.block(statement)) == 1
+            if not is_all and isinstance(holder, LOOPS) and holder.body[-1] is statement:
+                advice = "The loop ends here, before it has done anything with what it found."
+                return run.cause("unfinished code", advice, statement)
+            if is_all and not isinstance(holder, ast.ExceptHandler):
                 header = run.code.line(holder) if statement in holder.body else "else:"  # type: ignore[attr-defined]
                 advice = f"This case gets to `{header}`, under which nothing has been written yet."
                 return run.cause("unfinished code", advice, statement)
@@ -132,6 +155,13 @@ def none_returned(run: Run) -> Cause:
     ]
     if taken := [node for node in returns if node in run.reached]:
         value = taken[-1].value
+        if (
+            isinstance(value, ast.Name)
+            and list(bound_in(code.answer)).count(value.id) == 1
+            and isinstance(code.source_of(value), ast.Constant)
+        ):
+            advice = f"`{value.id}` starts as None, and no line ever gives it another value."
+            return run.cause("unfinished code", advice, taken[-1])
         advice = f"{run.what_is(value)}.{run.origin(value)}" if value else "This returns None."
         return run.cause("returning None", advice, taken[-1])
     if returns:
