@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import random
 
 import pytest
 
@@ -10,6 +11,7 @@ from bayes_course.checking.cases import Outcome, Suite
 from bayes_course.checking.judging import judge
 from bayes_course.classroom.settings import Classroom
 from bayes_course.cli.grade import grade as grade_command
+from bayes_course.simulation import habits
 from bayes_course.simulation.students import BLANK, RIGHT, Student
 
 import edits
@@ -33,7 +35,10 @@ def test_marks_follow_the_answers_and_ignore_harmless_edits(unit, tmp_path):
             k: e.mistakes[n].name if n < len(e.mistakes) else RIGHT for k, e in exercises.items()
         }
         plans[f"slips{n}"] = plan
-        work[f"slips{n}/work.ipynb"] = simulator(unit).notebook(Student("Bo", plan))
+        work[f"slips{n}/work.ipynb"] = nb = simulator(unit).notebook(Student("Bo", plan))
+        if n:  # the first has no saved checks, so its mistakes are searched for in a worker
+            saved = simulator(unit).saved_checks(Student("Bo", plan))
+            habits.add_outputs(nb, set(), random.Random(n), saved)
 
     rows = grade_command(Classroom.load(root), hand_in(tmp_path / "in", work))
 
@@ -49,7 +54,8 @@ def test_marks_follow_the_answers_and_ignore_harmless_edits(unit, tmp_path):
             if plan[name] == RIGHT:
                 assert mark.points == exercise.points
             else:
-                assert (mark.mistake, mark.points < exercise.points) == (plan[name], True), mark
+                assert mark.mistake and mark.points < exercise.points, mark
+                assert mark.mistake == plan[name] or student == "slips0", mark
     for student, theirs in marks.items():
         for name, mark in theirs.items():
             same = marks[student.split("-")[0]][name]

@@ -91,15 +91,19 @@ class Simulator:
         """Hand in a notebook as it would really be saved, with scratch work and outputs."""
         notebook, rng = self.notebook(student, alone=False), random.Random(student.name)
         habits.add_scratch_work(notebook, rng)
-        saved = {name: self._saved(name, plan, rng) for name, plan in student.plan.items()}
-        habits.add_outputs(notebook, self._passing(student), rng, saved)
+        habits.add_outputs(notebook, self._passing(student), rng, self.saved_checks(student))
         path = folder / student.name / f"{self.unit.name}.ipynb"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(notebook), encoding="utf-8")
         return path
 
+    def saved_checks(self, student: Student) -> dict[str, Json]:
+        """The metadata that `check` would have left, by exercise."""
+        rng = random.Random(student.name)
+        return {name: self._saved(name, plan, rng) for name, plan in student.plan.items()}
+
     def _saved(self, name: str, plan: str, rng: random.Random) -> Json:
-        """What `check` would have left in its output, after a mistake or two on the way."""
+        """They have met a mistake or two on the way."""
         suite = self._public[name]
         met = [m.name for rank, m in enumerate(suite.mistakes) if rng.random() < 0.3 / (rank + 1)]
         if plan == BLANK:

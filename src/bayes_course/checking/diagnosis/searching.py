@@ -66,7 +66,7 @@ class Step:
 
     @property
     def is_roundabout(self) -> bool:
-        """Whether its edits may be one change in two steps: breaking the code, then repairing it."""
+        """Whether its edits may be one change in two steps: a break, and then a repair."""
         first = self.path[0]
         assert first.before
         own = {_place(node) for node in first.before.code.parents}

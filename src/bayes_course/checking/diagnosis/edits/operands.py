@@ -142,7 +142,10 @@ def _factors_left_out(run: Run) -> Iterator[Edit]:
         keys = [key for loop in code.around(node, ast.For)[:1] for key in bound_in(loop.target)]
         dicts = [name for name in code.variables(node) if "DICT" in run.tags(variable(name, node))]
         for name, key in product(dicts, keys) if "NUMBER" in run.tags(node) else ():
-            advice = f"{code.text(node)} takes no notice of the number that `{name}` has for each `{key}`."
+            advice = (
+                f"{code.text(node)} takes no notice of the number that `{name}` has for "
+                f"each `{key}`."
+            )
             new = build("A * B[C]", node, A=node, B=variable(name, node), C=variable(key, node))
             yield Edit("a factor left out", advice, node, {node: new}, Rank.POSSIBLE)
 

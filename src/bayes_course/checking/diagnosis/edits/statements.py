@@ -164,7 +164,8 @@ def _never_reset(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
         if not names & names_in(loop):
             continue
         advice = (
-            f"This line runs only once, before {_header(loop, code)}. So each pass goes on with the "
+            f"This line runs only once, before {_header(loop, code)}. So each pass "
+            "goes on with the "
             f"{code.text(statement.targets[0])} that the last one left behind."
         )
         changes = {loop.body[0]: [copy.copy(statement), loop.body[0]]}

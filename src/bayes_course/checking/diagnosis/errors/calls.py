@@ -34,12 +34,14 @@ _REFUSALS = [
     (
         r"empty (sequence|iterable)|iterable argument is empty|zero-size array",
         "the best of nothing",
-        "There is nothing to choose from. See what the exercise asks for then, and test for it first.",
+        "There is nothing to choose from. See what the exercise asks for then, "
+        "and test for it first.",
     ),
     (
         r"Expected (a )?2.?(D|dimensional)|must have 2 dims",
         "a column for a table",
-        "A model needs rows and columns, even if there is only one of either. `table[name]` gives a "
+        "A model needs rows and columns, even if there is only one of either. "
+        "`table[name]` gives a "
         "single column, and `table[[name]]` a table.",
     ),
     (
@@ -48,7 +50,8 @@ _REFUSALS = [
         "What it is given doesn't have the columns that the model was fitted on.",
     ),
     (
-        r"inconsistent numbers of samples|must have same first dim|must be (of )?the same (len|size)"
+        r"inconsistent numbers of samples|must have same first dim"
+        r"|must be (of )?the same (len|size)"
         r"|Length of values|Lengths must match",
         "two different lengths",
         "These must have one entry for each row, and their lengths differ.",

@@ -169,7 +169,8 @@ def bad_unpacking(run: Run) -> Cause | None:
         return run.cause("looping over a table", advice, items)
     if isinstance(items, ast.Tuple):
         advice = (
-            f"This goes through {code.text(items)} one whole collection after another, and not side "
+            f"This goes through {code.text(items)} one whole collection after "
+            "another, and not side "
             "by side. Pairing up their items takes `zip`."
         )
         return run.cause("two lists without `zip`", advice, items)

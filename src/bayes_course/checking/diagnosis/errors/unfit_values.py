@@ -56,7 +56,8 @@ def uncalled_method(run: Run) -> Cause | None:
             )
             return run.cause("a function for a value", advice)
         advice = (
-            f"Without `()` after it, {run.code.text(source)} is the method itself. It is never run, "
+            f"Without `()` after it, {run.code.text(source)} is the method itself. It "
+            "is never run, "
             "so there is no result to work with."
         )
         return run.cause("a method without its brackets", advice, source)
@@ -109,8 +110,10 @@ def view_used_as_list(run: Run) -> Cause | None:
     if not (culprits := [n for n in views if n in direct] or by_numpy):
         return None
     advice = (
-        f"{run.code.text(culprits[0])} is only a view of the dict. It can be looped over, but it has "
-        "no positions or methods, and NumPy doesn't look inside it, until `list` makes a list of it."
+        f"{run.code.text(culprits[0])} is only a view of the dict. It can be "
+        "looped over, but it has "
+        "no positions or methods, and NumPy doesn't look inside it, until `list` "
+        "makes a list of it."
     )
     return run.cause("a dict's view for a list", advice, culprits[0])
 

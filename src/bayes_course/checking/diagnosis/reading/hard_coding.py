@@ -63,7 +63,8 @@ def numbers(run: Run, attempt: Attempt) -> Cause | None:
         return None
     advice = (
         f"Your code has {listed(dict.fromkeys(node.value for node in nodes))} typed into it, and "
-        f"that is no part of this exercise. Is it from the example, or from elsewhere?{never_used(code)}"
+        "that is no part of this exercise. Is it from the example, or from "
+        f"elsewhere?{never_used(code)}"
     )
     return run.cause(NAME, advice, nodes[0])
 

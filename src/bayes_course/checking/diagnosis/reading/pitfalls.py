@@ -20,7 +20,8 @@ def whole_list_compared(run: Run) -> Cause | None:
         is_single = run.tags(node.comparators[0]) & {"TEXT", "NUMBER"}
         if is_equality and is_single and isinstance(run.value(node.left), list):
             advice = (
-                f"{run.what_is(node.left)}. Unlike an array or a column, a list is not compared item "
+                f"{run.what_is(node.left)}. Unlike an array or a column, a list is not "
+                "compared item "
                 f"by item, so {run.code.text(node)} is simply {run.values[node]}."
             )
             return run.cause("a list compared as a whole", advice, node)
@@ -132,7 +133,8 @@ def total_not_yet_complete(run: Run) -> Cause | None:
             fresh = {name for n in loop.body if isinstance(n, ast.Assign) for name in bound_in(n)}
             if ast.unparse(division.right) in growing - fresh and division in run.values:
                 advice = (
-                    f"{code.text(division.right)} is still being added up by this same loop, so each "
+                    f"{code.text(division.right)} is still being added up by this same loop, "
+                    "so each "
                     "pass divides by only the part that has been found so far."
                 )
                 return run.cause("a total that changes during the loop", advice, division)
