@@ -197,8 +197,8 @@ def _(data, event, given):
 
 @bayes_given.mistake(
     "only the first condition",
-    "Only the first column of a dict has any effect. Loop over all of them, and check that your "
-    "`return` is not inside the loop.",
+    "Only the first column of a dict has any effect, but a row must match them all. Is your "
+    "`return` inside the loop, or do you take just one item from the dict?",
     section="More than one condition",
 )
 def _(data, event, given):
@@ -207,8 +207,9 @@ def _(data, event, given):
 
 @bayes_given.mistake(
     "merging the two dicts",
-    "When `event` and `given` name the same column, merging the dicts throws one value away. A row "
-    "has to match both, so filter by one dict and then by the other.",
+    "When `event` and `given` name the same column, you count rows that have only the value in "
+    "`event`. Do you merge the dicts? That throws one value away. A row has to match both, so "
+    "filter by one dict and then by the other.",
     section="More than one condition",
 )
 def _(data, event, given):
@@ -227,8 +228,8 @@ def _(data, event, given):
 
 @bayes_given.mistake(
     "only the last column of the condition",
-    "Only the last column of `given` has any effect. Each time round the loop, filter the rows "
-    "that you kept the time before, not the original table.",
+    "Only the last column of `given` has any effect. Does your loop filter the original table each "
+    "time round, instead of the rows that it kept the time before?",
     section="More than one condition",
 )
 def _(data, event, given):
@@ -237,8 +238,8 @@ def _(data, event, given):
 
 @bayes_given.mistake(
     "only the last column of the event",
-    "Only the last column of `event` has any effect. A row must match them all, so each time "
-    "round the loop, filter the rows that you kept the time before.",
+    "Only the last column of `event` has any effect, but a row must match them all. Does your loop "
+    "start afresh each time round, instead of filtering the rows that it kept the time before?",
     section="More than one condition",
 )
 def _(data, event, given):
@@ -439,8 +440,8 @@ def _(data, event, column):
 
 @best_group.mistake(
     "transposed conditional",
-    "That group has the most rows matching `event`, but only because it is big. You compared "
-    "counts, or P(group | event). Compare P(event | group), each out of its own group.",
+    "That group has the most rows matching `event`, but only because it is big. Do you compare "
+    "counts, or P(group | event)? Compare P(event | group), each out of its own group.",
 )
 def _(data, event, column):
     return data[matches(data, event)][column].value_counts().idxmax()
@@ -456,8 +457,8 @@ def _(data, event, column):
 
 @best_group.mistake(
     "largest key, not largest value",
-    "That is the group that comes last in the alphabet: `max` of a dict compares its keys. Add "
-    "`key=scores.get` to compare the values.",
+    "That is the group that comes last in the alphabet. Do you take `max` of a dict? That compares "
+    "its keys, unless you add `key=scores.get` to compare the values.",
 )
 def _(data, event, column):
     return max(data[column])
@@ -533,8 +534,8 @@ def _(data, events, given):
 
 @any_given.mistake(
     "counting the overlap twice",
-    "You added the events' probabilities, so a row that matches two events is counted twice. Join "
-    "masks with `|` instead.",
+    "That is the sum of the events' probabilities, in which a row that matches two events is "
+    "counted twice. Each row should count once, as it does in masks joined with `|`.",
 )
 def _(data, events, given):
     return sum(solution.bayes_given(data, event, given) for event in events)
@@ -581,8 +582,9 @@ def _(data, events, given):
 
 @any_given.mistake(
     "only the last event",
-    "Only the last event has any effect. Join each event's mask to the one that you have so far, "
-    "with `|`, instead of replacing it.",
+    "Only the last event has any effect. Does each event's mask replace the one that you have so "
+    "far, or do you start that one afresh inside the loop? Start it once, and join each event to "
+    "it with `|`.",
 )
 def _(data, events, given):
     return solution.any_given(data, events[-1:], given)
@@ -590,8 +592,9 @@ def _(data, events, given):
 
 @any_given.mistake(
     "a mask that stays False",
-    "No row ever counts. `&` can't turn a `False` into a `True`: start from all `True` when you "
-    "join masks with `&`, and from all `False` when you join them with `|`.",
+    "Your answer is 0, as if no row ever counted. Do you join masks with `&`, starting from all "
+    "`False`? `&` can't turn a `False` into a `True`: start from all `True` for `&`, and from all "
+    "`False` for `|`.",
 )
 def _(data, events, given):
     return if_anyone(data, given, 0.0)

@@ -219,8 +219,8 @@ def _(data, ask, know, only):
 
 @draw_chances.mistake(
     "only the last condition",
-    "Only the last column of `only` has any effect. Each time round the loop, filter the rows "
-    "that you kept the time before.",
+    "Only the last column of `only` has any effect. Does your loop filter the original table each "
+    "time round, instead of the rows that it kept the time before?",
 )
 def _(data, ask, know, only):
     return solution.draw_chances(data, ask, know, dict(list(only.items())[-1:]))
@@ -349,8 +349,8 @@ def _(tiles, event, given):
 
 @bayes_given_tiles.mistake(
     "base-rate neglect",
-    "You compared heights and left out the widths. A tall tile in a narrow column may hold very "
-    "few birds: use areas.",
+    "Your answer comes from the heights alone, as if every tile were equally wide. A tall tile in "
+    "a narrow column may hold very few birds: use each tile's own area.",
 )
 def _(tiles, event, given):
     flattened = {key: (x, y, 1, height) for key, (x, y, _, height) in tiles.items()}
@@ -395,8 +395,8 @@ def _(tiles, event, given):
 
 @bayes_given_tiles.mistake(
     "any label for every label",
-    "You accept a tile that has any one of the labels. It must have them all: use `all`, not "
-    "`any`.",
+    "You accept a tile that has any one of the labels, but it must have them all. Have you used "
+    "`any` where `all` belongs, or stopped at the first label that matches?",
 )
 def _(tiles, event, given):
     def loosely(labels):
@@ -495,8 +495,9 @@ def _(data, across, up):
 
 @distance_from_level.mistake(
     "missing the short tiles",
-    "You missed a tile that is far below its level. Take `abs` of each difference before you look "
-    "for the largest, and include the pairs of values that never occur, whose height is 0.",
+    "You missed a tile that is far below its level. Do you take `abs` of each difference before "
+    "you look for the largest? And do you include the pairs of values that never occur, whose "
+    "height is 0?",
 )
 def _(data, across, up):
     return steps(data, across, up).max().max()
@@ -536,8 +537,8 @@ def _(data, across, up):
 
 @distance_from_level.mistake(
     "one answer for each value",
-    "You have the largest distance for each value of `up`, because a table's `max` works on one "
-    "column at a time. Take the `max` of those.",
+    "You have the largest distance for each value of `up`. Take the `max` of those. (A table's "
+    "`max` works on one column at a time.)",
 )
 def _(data, across, up):
     return steps(data, across, up).abs().max()
@@ -652,7 +653,8 @@ def _(counts):
 
 @cut_square.mistake(
     "never moving right",
-    "All of your columns start at the left edge. After each column, add its width to `x`.",
+    "All of your columns start at the left edge. Do you add each column's width to `x` after it? "
+    "If so, see that `x` is set to 0 only once, before the loops.",
 )
 def _(counts):
     return {key: (0, y, w, h) for key, (_, y, w, h) in solution.cut_square(counts).items()}

@@ -229,8 +229,8 @@ def _(base_rate, sensitivity, specificity, flagged):
 
 @chance_forged.mistake(
     "base-rate neglect",
-    "You compared the two likelihoods as if forgeries were as common as genuine paintings. "
-    "Multiply each by its prior first.",
+    "That is the answer if forgeries were as common as genuine paintings. Each likelihood needs "
+    "its own prior: `base_rate` for a forgery, and `1 - base_rate` for a genuine painting.",
     section="Same test, different crowd",
 )
 def _(base_rate, sensitivity, specificity, flagged):
@@ -404,8 +404,8 @@ def _(prior, likelihoods, observed):
 
 @bayes_given_evidence.mistake(
     "base-rate neglect",
-    "You normalised the likelihoods and left out the prior, as if every workshop made equally "
-    "many paintings. Multiply by the prior first.",
+    "Those are the likelihoods, normalised, as if every workshop made equally many paintings. Is "
+    "each multiplied by its own workshop's prior before you add up and divide?",
 )
 def _(prior, likelihoods, observed):
     return solution.bayes_given_evidence(dict.fromkeys(prior, 1), likelihoods, observed)
@@ -555,8 +555,8 @@ def _(prior, ratios):
 
 @after_clues.mistake(
     "the prior taken as odds",
-    "You converted back at the end, but never converted at the start. The prior is a "
-    "probability, and its odds are `prior / (1 - prior)`.",
+    "That is the answer if the prior were already odds. It is a probability, so what the ratios "
+    "multiply is `prior / (1 - prior)`.",
 )
 def _(prior, ratios):
     return solution.after_clues(prior / (1 + prior), ratios) if prior < 1 else 1.0
@@ -682,7 +682,8 @@ def _(base_rate, sensitivity, target):
 @tolerable_false_alarms.mistake(
     "the target odds upside down",
     "The higher the target, the fewer false alarms you can allow, but your answer grows with it. "
-    "Divide by the target's odds instead of multiplying.",
+    "Are the target's odds upside down, or do you multiply by them? Divide by "
+    "`target / (1 - target)`.",
 )
 def _(base_rate, sensitivity, target):
     return solution.tolerable_false_alarms(base_rate, sensitivity, 1 - target)
@@ -699,7 +700,8 @@ def _(base_rate, sensitivity, target):
 
 @tolerable_false_alarms.mistake(
     "the larger for the smaller",
-    "To keep a rate from passing 1, take the smaller of the two: `min`, not `max`.",
+    "Your answer is never below 1, but a rate can never be above it. Do you take the `max` of the "
+    "rate and 1, or compare them the wrong way round? You need the smaller of the two.",
 )
 def _(base_rate, sensitivity, target):
     return max(sensitivity * odds(base_rate) / odds(target), 1)

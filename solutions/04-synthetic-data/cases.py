@@ -111,8 +111,8 @@ def _(weights, outcomes):
 
 @risks_from_weights.mistake(
     "only one outcome",
-    "Only the last of the outcomes is counted. Add each weight to the group's running total, "
-    "instead of replacing it.",
+    "Only the last of the outcomes is counted. Does each weight replace the group's running total, "
+    "instead of being added to it? Or does the total go back to 0 inside the loop?",
 )
 def _(weights, outcomes):
     return solution.risks_from_weights(weights, outcomes[-1:])
@@ -219,8 +219,9 @@ def _(weights, draws):
 
 @pick_by_draws.mistake(
     "no running total",
-    "You compare the draw with each probability by itself, as if every stretch started at 0. Each "
-    "starts where the last one ended, so keep a running total.",
+    "Your picks are those that you would get if every stretch started at 0. Each starts where the "
+    "last one ended. Do you compare the draw with a running total, which grows from one value to "
+    "the next?",
 )
 def _(weights, draws):
     total = sum(weights.values())
@@ -241,8 +242,8 @@ def _(weights, draws):
 
 @pick_by_draws.mistake(
     "the wrong side of a boundary",
-    "A draw exactly on a boundary belongs to the stretch that starts there. Compare with `<`, not "
-    "`<=`.",
+    "A draw exactly on a boundary belongs to the stretch that starts there, but you give it to the "
+    "one before. The test is `draw < end`: does yours let the two be equal?",
 )
 def _(weights, draws):
     return landing(weights, stretch_ends(weights), draws, side="left")
@@ -250,8 +251,9 @@ def _(weights, draws):
 
 @pick_by_draws.mistake(
     "draws that land nowhere",
-    "Some draws pick nothing, because you compare them with each probability by itself. A stretch "
-    "starts where the last one ended, so keep a running total.",
+    "Some draws pick nothing, as if every stretch started at 0. Each starts where the last one "
+    "ended. Do you compare the draw with each probability by itself, instead of with a running "
+    "total?",
 )
 def _(weights, draws):
     total = sum(weights.values())
@@ -452,8 +454,8 @@ def _(data, event, given):
 
 @bayes_given_ranges.mistake(
     "zero taken for no limit",
-    "A limit of 0 is being ignored, because `if low:` treats 0 like None. Write "
-    "`if low is not None:`, and the same for `high`.",
+    "A limit of 0 is being ignored. Do you test it with `if low:`, or with `or`? Those treat 0 "
+    "like None. Write `if low is not None:`, and the same for `high`.",
 )
 def _(data, event, given):
     return share(data, event, given, open_ends=(None, 0))
@@ -479,8 +481,9 @@ def _(data, event, given):
 
 @bayes_given_ranges.mistake(
     "merging the two dicts",
-    "When `event` and `given` name the same column, merging the dicts throws one range away. "
-    "Filter by one dict and then by the other.",
+    "When `event` and `given` name the same column, you count rows that are only in the range from "
+    "`event`. Do you merge the dicts? That throws one range away. Filter by one dict and then by "
+    "the other.",
 )
 def _(data, event, given):
     known = fits(data, given).sum()
@@ -489,8 +492,8 @@ def _(data, event, given):
 
 @bayes_given_ranges.mistake(
     "only one limit of two",
-    "When a range has both limits, you apply only `low`. Give each limit an `if` of its own, not "
-    "an `elif`.",
+    "When a range has both limits, only `low` has any effect. Is `high` under an `elif`? Each "
+    "limit needs an `if` of its own, and must narrow the rows that the other kept.",
 )
 def _(data, event, given):
     def lower(wanted):

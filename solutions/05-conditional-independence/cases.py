@@ -115,7 +115,7 @@ def _(data, first, second, given):
 @independence_gap.mistake(
     "ignoring the condition",
     "That is the gap in the whole table. A link there may vanish, or reverse, among the rows that "
-    "match `given`: filter first.",
+    "match `given`: all three shares must come from those rows.",
 )
 def _(data, first, second, given):
     return solution.independence_gap(data, first, second, {})
@@ -255,7 +255,8 @@ def _(prior, heard, waiting):
 @next_witness_agrees.mistake(
     "conditional independence taken for independence",
     "That is her chance before anybody spoke. The witnesses are independent only given the thief: "
-    "their answers change who the thief is likely to be, so update the prior first.",
+    "their answers change who the thief is likely to be. Do you weight `waiting` by the "
+    "posteriors, or still by the prior?",
 )
 def _(prior, heard, waiting):
     return all_say_yes(prior, [waiting])
@@ -580,8 +581,9 @@ def _(results):
 
 @simpson_leaders.mistake(
     "unweighted average",
-    "Your overall rate is the plain average of the groups' rates, which can never show a reversal. "
-    "Pool the people: everybody cured, over everybody treated.",
+    'For `"overall"` you name the hospital whose groups\' rates have the higher plain average, '
+    "which can never show a reversal. The overall rate pools the people: everybody cured, over "
+    "everybody treated.",
 )
 def _(results):
     ahead = margins(results)
@@ -591,8 +593,8 @@ def _(results):
 
 @simpson_leaders.mistake(
     "counts for probabilities",
-    "Within the groups you compare the numbers cured, which favours whoever treated more. Compare "
-    "cured / treated.",
+    'Your `"every group"` goes by the numbers cured, which favours whoever treated more. Within '
+    "each group, do you compare cured / treated, each hospital out of its own patients?",
 )
 def _(results):
     return with_leader(results, lambda ahead: (ahead > 0).all(), measure=lambda pair: pair[0])
@@ -609,7 +611,8 @@ def _(results):
 
 @simpson_leaders.mistake(
     "a tie taken for a lead",
-    "The two rates are equal in one group, so nobody leads in every group. Compare with `>`.",
+    "The two rates are equal in one group, so nobody leads in every group. Does a tie pass your "
+    "test, as it does with `>=`? A lead needs a strictly higher rate.",
 )
 def _(results):
     return with_leader(results, lambda ahead: (ahead >= 0).all())
@@ -617,8 +620,8 @@ def _(results):
 
 @simpson_leaders.mistake(
     "one group for every group",
-    "That hospital leads in at least one group, but it must lead in all of them. Use `all` and "
-    "not `any`, and don't return from inside the loop.",
+    "That hospital leads in at least one group, but it must lead in all of them. Do you use `any` "
+    "where `all` belongs, or decide before the loop has seen every group?",
 )
 def _(results):
     return with_leader(results, lambda ahead: (ahead > 0).any())
@@ -626,8 +629,8 @@ def _(results):
 
 @simpson_leaders.mistake(
     "never neither",
-    "When the first hospital doesn't lead in every group, you name the second. Test the second "
-    'too: the answer may be "neither".',
+    "When neither hospital leads in every group, you name the second. Is it left to an `else`? It "
+    'needs a test of its own, since the answer may be "neither".',
 )
 def _(results):
     right, (_, second) = solution.simpson_leaders(results), results
@@ -637,7 +640,8 @@ def _(results):
 @simpson_leaders.mistake(
     "a tie given to the second hospital",
     "A group in which the rates are equal counts for nobody, but you give it to the second "
-    "hospital. Test each side with `>`, and don't leave one to an `else`.",
+    "hospital. Is that side left to an `else`, or to a `not`? Each side needs its own test with "
+    "`>`.",
 )
 def _(results):
     right, (_, second) = solution.simpson_leaders(results), results
@@ -656,8 +660,8 @@ def _(results):
 
 @simpson_leaders.mistake(
     "totals for rates",
-    'For `"overall"` you name the hospital that cured more people, which favours the bigger '
-    "one. Divide by the number that it treated.",
+    'For `"overall"` you name the hospital that cured more people, which favours the bigger one. '
+    "Do you divide each hospital's cured by the number that it treated itself?",
 )
 def _(results):
     overall = max(results, key=lambda name: sum(pair[0] for pair in results[name].values()))

@@ -114,7 +114,8 @@ def _(data, newcomers, minimum):
 
 @share_unanswered.mistake(
     "at most for fewer than",
-    "A newcomer with exactly `minimum` matches has enough. Compare with `<`, not `<=`.",
+    "A newcomer with exactly `minimum` matches has enough, but you count them as stuck. The test "
+    "for being stuck is `< minimum`: does yours let the two be equal?",
 )
 def _(data, newcomers, minimum):
     return solution.share_unanswered(data, newcomers, minimum + 1)
@@ -342,8 +343,8 @@ def _(priors, likelihoods, given):
 
 @naive_scores.mistake(
     "base-rate neglect",
-    "You multiplied the likelihoods, but left out the prior. Start each score at the class's "
-    "prior, not at 1.",
+    "Those are the products of the likelihoods, without the prior. Does each score start at 1? It "
+    "should start at the class's prior.",
 )
 def _(priors, likelihoods, given):
     return {c: math.prod(factors(likelihoods, given, c)) for c in priors}
@@ -370,8 +371,8 @@ def _(priors, likelihoods, given):
 
 @naive_scores.mistake(
     "only the last feature",
-    "Only the last feature has any effect. Multiply the score so far by each likelihood, instead "
-    "of starting again from the prior.",
+    "Only the last feature has any effect. Does the score start again from the prior for each "
+    "feature? Each likelihood should multiply the score so far, inside the loop.",
 )
 def _(priors, likelihoods, given):
     return solution.naive_scores(priors, likelihoods, dict(list(given.items())[-1:]))
@@ -407,8 +408,8 @@ def _(priors, likelihoods, given):
 
 @naive_scores.mistake(
     "looping over the model",
-    "You look in `given` for a feature that it doesn't name. Loop over `given`, not over "
-    "`likelihoods`.",
+    "A key isn't found when `given` leaves a feature out. Do you loop over `likelihoods`? Loop "
+    "over `given`, which names just the features that are known.",
 )
 def _(priors, likelihoods, given):
     return solution.naive_scores(priors, likelihoods, {f: given[f] for f in likelihoods})
@@ -530,8 +531,8 @@ def _(data, target, given):
 
 @bayes_given_naive.mistake(
     "base-rate neglect",
-    "You treat the classes as equally common. Multiply each score by the class's prior, its share "
-    "of the rows.",
+    "That is the answer if the classes were equally common. Is each score multiplied by its own "
+    "class's prior, its share of all the rows? A prior that is the same for every class cancels.",
 )
 def _(data, target, given):
     return normalised(scored(data, target, given, prior_power=0))
@@ -548,8 +549,8 @@ def _(data, target, given):
 
 @bayes_given_naive.mistake(
     "exact matching",
-    "That is the answer from the rows that match all of `given` at once. Count each feature "
-    "separately, in all the rows of the class, and multiply.",
+    "That is the answer from the rows that match all of `given` at once. Does each feature narrow "
+    "the rows for the next? Count each one separately, in all the rows of the class, and multiply.",
     section="One bold assumption",
 )
 def _(data, target, given):
@@ -588,8 +589,9 @@ def _(data, target, given):
 
 @bayes_given_naive.mistake(
     "ignoring the condition",
-    "Those are just the priors. Count each likelihood among the rows of its own class: shares "
-    "of the whole table are the same for every class, and cancel.",
+    "Those are just the priors, so the likelihoods are either left out, or the same for every "
+    "class, and cancel. Do you take them from the whole table, instead of the class's own rows? Or "
+    "use `.count()` or `len` on a mask? Those count every row, and `.sum()` counts the matches.",
 )
 def _(data, target, given):
     right = solution.bayes_given_naive(data, target, given)
@@ -704,8 +706,8 @@ def _(posteriors, actual):
 
 @accuracy_and_baseline.mistake(
     "needing more than a half",
-    "You count a row as right only if the true class has over half of the probability. Among "
-    "three classes it can win with less. Take the largest.",
+    "Your accuracy is the share of rows in which the true class has over half of the probability. "
+    "Among three classes it can win with less. The prediction is whichever class has the most.",
 )
 def _(posteriors, actual):
     mean = np.mean([row[c] > 0.5 for row, c in zip(posteriors, actual)])
@@ -714,8 +716,9 @@ def _(posteriors, actual):
 
 @accuracy_and_baseline.mistake(
     "largest key, not largest value",
-    "You predict the class that comes last in the alphabet: `max` of a dict compares its keys. "
-    "Add `key=row.get` to compare the probabilities.",
+    "That is the accuracy of always predicting the class that comes last in the alphabet. Do you "
+    "take `max` of a dict? That compares its keys, unless you add `key=row.get` to compare the "
+    "probabilities.",
 )
 def _(posteriors, actual):
     return solution.accuracy_and_baseline([{max(row): 1} for row in posteriors], actual)
@@ -790,8 +793,8 @@ def _(priors, likelihoods, given):
 
 @deciding_features.mistake(
     "keeping one for leaving one out",
-    "You predict from each feature alone. The question is what happens with all the features "
-    "except that one.",
+    "Those are the features that give a different prediction when each is used alone. The question "
+    "is what happens with all the features except that one.",
 )
 def _(priors, likelihoods, given):
     full = top(solution.naive_scores(priors, likelihoods, given))
@@ -810,8 +813,8 @@ def _(priors, likelihoods, given):
 
 @deciding_features.mistake(
     "comparing scores, not predictions",
-    "You return every feature. Leaving one out changes the scores, but it is deciding only if a "
-    "different class comes top. Compare the classes.",
+    "You return every feature, but one is deciding only if a different class comes top without it. "
+    "Is each side of your comparison a class? The scores change whichever feature is left out.",
 )
 def _(priors, likelihoods, given):
     return set(given)
@@ -819,8 +822,8 @@ def _(priors, likelihoods, given):
 
 @deciding_features.mistake(
     "not putting a feature back",
-    "Once you have left a feature out, it stays out for the later tries. Start from the whole of "
-    "`given` each time.",
+    "That is the answer if a feature, once left out, stays out for the later tries. Does each try "
+    "start from a fresh copy of the whole of `given`?",
 )
 def _(priors, likelihoods, given):
     full, rest, found = top(solution.naive_scores(priors, likelihoods, given)), given, set()
@@ -842,7 +845,8 @@ def _(priors, likelihoods, given):
 
 @deciding_features.mistake(
     "base-rate neglect",
-    "Your predictions leave out the priors. Each score starts at its class's prior.",
+    "Those would be the deciding features if the classes were equally common. Does each score "
+    "start at its own class's prior?",
 )
 def _(priors, likelihoods, given):
     return solution.deciding_features(dict.fromkeys(priors, 1), likelihoods, given)
@@ -850,8 +854,8 @@ def _(priors, likelihoods, given):
 
 @deciding_features.mistake(
     "stopping at the first",
-    "You stop at the first deciding feature, but there may be several. Return after the loop, "
-    "not inside it.",
+    "You give only the first deciding feature, but there may be several. Do you `return` or "
+    "`break` inside the loop? It has to try every feature.",
 )
 def _(priors, likelihoods, given):
     right = solution.deciding_features(priors, likelihoods, given)

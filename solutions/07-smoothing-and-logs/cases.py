@@ -148,7 +148,8 @@ def _(counts, categories, alpha):
 
 @smooth_counts.mistake(
     "dropping the unseen",
-    "A category that isn't in the tally has no entry. Loop over `categories`, not over `counts`.",
+    "A category that isn't in the tally has no entry. Do you loop over `counts`, or skip what "
+    "isn't in it? Each of `categories` needs an entry, with a count of 0 if it is unseen.",
 )
 def _(counts, categories, alpha):
     right = solution.smooth_counts(counts, categories, alpha)
@@ -226,7 +227,9 @@ def _(prior, likelihoods, times):
 
 
 @log_score_of.mistake(
-    "base-rate neglect", "The prior is missing. Start the sum at `np.log(prior)`, not at 0."
+    "base-rate neglect",
+    "The prior is missing from your answer. Does the sum start at 0? It should start at "
+    "`np.log(prior)`.",
 )
 def _(prior, likelihoods, times):
     return solution.log_score_of(1, likelihoods, times)
@@ -372,8 +375,9 @@ def _(log_scores):
 
 @posteriors_from_logs.mistake(
     "exp without shifting",
-    "`np.exp` of such low numbers underflows to 0, and you are left with 0 out of 0. Subtract the "
-    "largest log score from all of them first.",
+    "You get NaN when the log scores are very low. `np.exp` of such numbers underflows to 0, which "
+    "leaves 0 out of 0. Do you subtract the largest log score from all of them first? The best "
+    "should then be exactly 0.",
 )
 def _(log_scores):
     return normalised(unlogged(log_scores, 0))
@@ -381,8 +385,8 @@ def _(log_scores):
 
 @posteriors_from_logs.mistake(
     "shifting by the smallest",
-    "You subtract the smallest log score. When one class is far behind, that makes the others "
-    "too large for the computer. Subtract the largest.",
+    "It goes wrong when one class is far behind. Do you subtract the smallest log score? That "
+    "makes the others too large for the computer. Only the largest is safe to subtract.",
 )
 def _(log_scores):
     return normalised(unlogged(log_scores, min(log_scores.values())))
@@ -398,8 +402,8 @@ def _(log_scores):
 
 @posteriors_from_logs.mistake(
     "dividing by an underflow",
-    "The sum is 0 only because `exp` of such low numbers underflows. Subtract the largest log "
-    "score from all of them first.",
+    "The sum is 0 only because `exp` of such low numbers underflows. Do you subtract the largest "
+    "log score from all of them first? The best should then be exactly 0.",
 )
 def _(log_scores):
     if max(log_scores.values()) == -math.inf:
@@ -419,8 +423,8 @@ def _(log_scores):
 
 @posteriors_from_logs.mistake(
     "subtracting the wrong way",
-    "Your worst class comes out on top. Take the largest away from each log score, not each "
-    "away from the largest.",
+    "Your worst class comes out on top, because the signs are reversed. What goes into `exp` "
+    "should be each log score minus the largest. Is yours the other way round?",
 )
 def _(log_scores):
     best = max(log_scores.values())
@@ -619,8 +623,8 @@ def laplace(alpha):
 
 @bayes_given_smoothed.mistake(
     "alpha for alpha times k",
-    "You add `alpha` below the line only once. Each of the feature's k categories gains that "
-    "much, so add alpha × k.",
+    "Below the line, your total grows by just one `alpha`. Each of the feature's k categories "
+    "gains that much, so it needs alpha × k. Is k left out, or does yours come to 1?",
 )
 def _(data, target, given, alpha):
     return normalised(scored(data, target, given, lambda x, n, *_: (x + alpha) / (n + alpha)))
@@ -628,7 +632,8 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "nothing added to the total",
-    "You add `alpha` above the line and nothing below it. The total grows by alpha × k.",
+    "Your counts grow by `alpha`, but the total below the line doesn't grow at all. It should grow "
+    "by alpha × k.",
 )
 def _(data, target, given, alpha):
     return normalised(scored(data, target, given, lambda x, n, *_: (x + alpha) / n))
@@ -667,7 +672,9 @@ def _(data, target, given, alpha):
 
 
 @bayes_given_smoothed.mistake(
-    "base-rate neglect", "The priors are missing. Start each log score at the log of the prior."
+    "base-rate neglect",
+    "That is the answer if the classes were equally common. Does each log score start at the log "
+    "of its own class's share of the rows?",
 )
 def _(data, target, given, alpha):
     sizes, right = Counter(data[target]), solution.bayes_given_smoothed(data, target, given, alpha)
@@ -691,8 +698,8 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "a blank as a category",
-    "Your k is one too large when a column has blanks, because `unique()` lists NaN as a value. "
-    "Drop the blanks first, or use `nunique()`.",
+    "Your k is one too large when a column has blanks. Do you count with `unique()` or `set`? They "
+    "take NaN for a value. Drop the blanks first, or use `nunique()`.",
     section="Blanks and strangers",
 )
 def _(data, target, given, alpha):
@@ -734,8 +741,8 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "underflow",
-    "Every score has underflowed to 0. Add logs instead of multiplying, and subtract the largest "
-    "log score before you use `np.exp`.",
+    "Every score has underflowed to 0. Do you multiply the likelihoods? Add their logs instead. If "
+    "you already do, subtract the largest log score before you use `np.exp`.",
     section="Back to probabilities",
 )
 def _(data, target, given, alpha):
@@ -745,7 +752,8 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "k from the classes",
-    "Your k is the number of classes. It should be the number of different values of the feature.",
+    "Your k doesn't come from the feature: in these cases it equals the number of classes. It "
+    "should be the number of different values of the feature.",
 )
 def _(data, target, given, alpha):
     k = data[target].nunique()
@@ -767,8 +775,10 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "skipping every feature",
-    "Those are just the priors. If you test `value in data[feature]`, pandas looks among the "
-    "row labels and not the values. Look in `list(data[feature].dropna().unique())`.",
+    "Those are just the priors, so every feature is either skipped, or counts the same for every "
+    "class. Do you test `value in data[feature]`? That looks among the row labels: the values are "
+    "in `list(data[feature].dropna().unique())`. If not, see that you count the matches within "
+    "each class.",
     section="Blanks and strangers",
 )
 def _(data, target, given, alpha):
@@ -777,8 +787,8 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "zero taken for a blank",
-    "You skip a feature whose value is 0, which is a value like any other. Test for a blank "
-    "with `pd.isna(value)`, not with `not value`.",
+    "You skip a feature whose value is 0, which is a value like any other. Do you test for a blank "
+    "with `not value`, or `if value`? Use `pd.isna(value)`.",
     section="Blanks and strangers",
 )
 def _(data, target, given, alpha):
@@ -799,7 +809,8 @@ def _(data, target, given, alpha):
 
 @bayes_given_smoothed.mistake(
     "math.log of 0",
-    "A likelihood is 0 here, and `math.log(0)` is an error. Use `np.log`, which gives `-inf`.",
+    "A likelihood is 0 here. Do you take its log with `math.log`? That is an error, whereas "
+    "`np.log` gives `-inf`.",
     section="Logarithms from scratch",
 )
 def _(data, target, given, alpha):
@@ -916,8 +927,8 @@ def _(posteriors, actual):
 
 @mean_log_probability.mistake(
     "math.log of 0",
-    "The truth was given a probability of 0, and `math.log(0)` is an error. Use `np.log`, which "
-    "gives `-inf`.",
+    "The truth was given a probability of 0. Do you take its log with `math.log`? That is an "
+    "error, whereas `np.log` gives `-inf`.",
 )
 def _(posteriors, actual):
     return np.mean([math.log(row[truth]) for row, truth in zip(posteriors, actual)])
@@ -989,7 +1000,8 @@ def _(data, target, newcomers, wanted, alpha):
 
 @library_posteriors.mistake(
     "always adding one",
-    "The model is using its default, an `alpha` of 1. Pass yours: `CategoricalNB(alpha=alpha)`.",
+    "Your model smooths with an `alpha` of 1, which is the default. Pass yours to the one that you "
+    "fit: `CategoricalNB(alpha=alpha)`.",
 )
 def _(data, target, newcomers, wanted, alpha):
     return solution.library_posteriors(data, target, newcomers, wanted, 1)
@@ -997,8 +1009,9 @@ def _(data, target, newcomers, wanted, alpha):
 
 @library_posteriors.mistake(
     "refitting the encoder",
-    "You fit the encoder again on the newcomers, so their codes mean something different from the "
-    "codes that the model learnt. Use `transform` for them, not `fit_transform`.",
+    "The newcomers' codes mean something different from the codes that the model learnt. Do you "
+    "call `fit_transform` on them, or use a second encoder? They need `transform`, from the "
+    "encoder that was fitted on `data`.",
 )
 def _(data, target, newcomers, wanted, alpha):
     misread = {
@@ -1040,8 +1053,8 @@ def _(data, target, newcomers, wanted, alpha):
 
 @library_posteriors.mistake(
     "columns in another order",
-    "The newcomers' columns are in a different order from those that the encoder learnt. Pick "
-    "the columns of both tables with one list of features.",
+    "The newcomers' columns are in a different order from those of `data` here, and an encoder "
+    "refuses that. Do you pick the columns of both tables with one list of features?",
 )
 def _(data, target, newcomers, wanted, alpha):
     if list(newcomers) != list(data.columns.drop(target)):

@@ -213,7 +213,9 @@ def _(x, mean, variance):
 
 @gaussian_log_density.mistake(
     "multiplying by the variance",
-    "`/ 2 * variance` divides by 2 and then multiplies by the variance. Write `/ (2 * variance)`.",
+    "Your squared deviation is multiplied by the variance, not divided by it. Have you written "
+    "`/ 2 * variance`? That divides by 2 and then multiplies: it needs brackets, "
+    "`/ (2 * variance)`.",
 )
 def _(x, mean, variance):
     return -((x - mean) ** 2) / 2 * variance - np.log(2 * np.pi * variance) / 2
@@ -252,8 +254,8 @@ def _(x, mean, variance):
 
 @gaussian_log_density.mistake(
     "losing the minus sign",
-    "Your answer grows as `x` moves away from the mean. Keep the minus sign that is inside the "
-    "`exp`.",
+    "Your answer grows as `x` moves away from the mean. Is the minus sign from inside the `exp` "
+    "missing, or is it squared along with the deviation?",
 )
 def _(x, mean, variance):
     return (x - mean) ** 2 / (2 * variance) - np.log(2 * np.pi * variance) / 2
@@ -361,7 +363,8 @@ def _(X, y, var_smoothing):
 
 @fit_gaussians.mistake(
     "standard deviation for variance",
-    "Your last table holds standard deviations. The variance is the square: use `var`, not `std`.",
+    "Your last table holds standard deviations. The variance is the square. Do you use `std`, or "
+    "take a root? `var` needs neither.",
     section="Two numbers for a hump",
 )
 def _(X, y, var_smoothing):
@@ -532,8 +535,8 @@ def products(priors, means, variances, given):
 
 @bayes_given_gaussian.mistake(
     "base-rate neglect",
-    "You compare the likelihoods alone, as if every class were equally common. Start each log "
-    "score at the log of the class's prior.",
+    "That is the answer from the likelihoods alone, as if every class were equally common. Does "
+    "each log score start at the log of its own class's prior?",
 )
 def _(priors, means, variances, given):
     return solution.bayes_given_gaussian(priors / priors, means, variances, given)
@@ -579,8 +582,9 @@ def _(priors, means, variances, given):
 
 @bayes_given_gaussian.mistake(
     "underflow",
-    "Every score has underflowed to 0, and 0 / 0 is NaN. Add log densities, and subtract the "
-    "largest log score from all of them before you call `exp`.",
+    "Far out in the tail every score underflows to 0, and 0 / 0 is NaN. Do you multiply densities? "
+    "Add log densities instead. If you already do, subtract the largest log score from all of them "
+    "before you call `exp`.",
 )
 def _(priors, means, variances, given):
     scores = products(priors, means, variances, given)
@@ -598,8 +602,8 @@ def _(priors, means, variances, given):
 
 @bayes_given_gaussian.mistake(
     "stopping after the shift",
-    "Your best class has exactly 1, so you have shifted and taken `exp`. One step is left: "
-    "divide by the total.",
+    "Your best class has exactly 1, so those are the scores relative to the best. One step is "
+    "left: divide by their total.",
 )
 def _(priors, means, variances, given):
     answer = pd.Series(solution.bayes_given_gaussian(priors, means, variances, given))
@@ -617,8 +621,8 @@ def _(priors, means, variances, given):
 
 @bayes_given_gaussian.mistake(
     "only the last feature",
-    "Only the last measurement counts in your answer. Add each log density to the score so far, "
-    "with `+=`.",
+    "Only the last measurement counts in your answer. Does the score start again from the prior "
+    "for each one? Each log density should be added to the score so far, inside the loop.",
 )
 def _(priors, means, variances, given):
     known = [(name, value) for name, value in given.items() if not np.isnan(value)]
@@ -627,8 +631,9 @@ def _(priors, means, variances, given):
 
 @bayes_given_gaussian.mistake(
     "stopping at a blank",
-    "You lose the measurements that come after a NaN. Skip that one and carry on: `continue`, "
-    "not `break`.",
+    "The measurements that come after a NaN have no effect on your answer. Only the NaN itself "
+    "should be skipped. Do you leave the loop there, with `break` or `return`? `continue` carries "
+    "on to the next one.",
 )
 def _(priors, means, variances, given):
     before = takewhile(lambda item: not np.isnan(item[1]), given.items())
@@ -702,8 +707,8 @@ def without_repeats(winners):
 
 @winning_stretches.mistake(
     "base-rate neglect",
-    "Your winners are those with the highest density. Add the *log* of each prior: a common class "
-    "pushes the boundary into a rare one's ground.",
+    "Your winners are those with the highest density, but a common class pushes the boundary into "
+    "a rare one's ground. Do you add the *log* of each class's own prior?",
 )
 def _(priors, means, variances, points):
     return solution.winning_stretches(dict.fromkeys(priors, 1), means, variances, points)
@@ -711,8 +716,8 @@ def _(priors, means, variances, points):
 
 @winning_stretches.mistake(
     "the nearest mean",
-    "You pick the class with the nearest mean. The prediction depends on the priors and variances "
-    "too: compare log prior plus log density.",
+    "Your winners are the classes with the nearest mean. The prediction depends on the priors and "
+    "variances too: compare log prior plus log density, each with that class's own numbers.",
 )
 def _(priors, means, variances, points):
     return without_repeats([min(means, key=lambda c: abs(x - means[c])) for x in points])
@@ -720,8 +725,9 @@ def _(priors, means, variances, points):
 
 @winning_stretches.mistake(
     "each class only once",
-    "A class can lose the lead and win it back, and then it is listed twice. Compare the winner "
-    "with the last entry only, not with the whole list.",
+    "You list each class only once, but one can lose the lead and win it back, and then it is "
+    "listed twice. Do you test with `not in`, or drop all the repeats? Compare the winner with the "
+    "last entry only.",
 )
 def _(priors, means, variances, points):
     return list(dict.fromkeys(solution.winning_stretches(priors, means, variances, points)))
@@ -738,7 +744,8 @@ def _(priors, means, variances, points):
 
 @winning_stretches.mistake(
     "underflow",
-    "Far out, every density is 0, so `max` just returns the first class. Compare log scores.",
+    "Far out, your winner is just the first class, as happens when every density has underflowed "
+    "to 0. Do you work out the densities themselves? Compare log scores, with no `exp` on the way.",
 )
 def _(priors, means, variances, points):
     return without_repeats(
@@ -748,7 +755,8 @@ def _(priors, means, variances, points):
 
 @winning_stretches.mistake(
     "the prior without its log",
-    "You add the prior itself to the log density. Add its log.",
+    "Those are the winners if the prior itself is added to the log density. Do you take the "
+    "prior's log first?",
 )
 def _(priors, means, variances, points):
     raised = {name: np.exp(prior) for name, prior in priors.items()}
@@ -757,8 +765,8 @@ def _(priors, means, variances, points):
 
 @winning_stretches.mistake(
     "multiplying logs",
-    "You multiply the log density by the prior. In logs, multiplying becomes adding: log prior "
-    "plus log density.",
+    "Those are the winners if the log density is multiplied by the prior. In logs, multiplying "
+    "becomes adding: log prior plus log density.",
 )
 def _(priors, means, variances, points):
     def score(name, x):
@@ -827,8 +835,8 @@ def _(X_train, y_train, X_test, y_test):
 
 @accuracy_by_feature.mistake(
     "training on the held-out rows",
-    "You fit the models on the held-out rows, so they have seen the answers. `fit` should get "
-    "only `X_train` and `y_train`.",
+    "Those are the accuracies of models that were fitted on the held-out rows, and so have seen "
+    "the answers. Does `fit` get only `X_train` and `y_train`?",
 )
 def _(X_train, y_train, X_test, y_test):
     return solution.accuracy_by_feature(X_test, y_test, X_test, y_test)
@@ -836,8 +844,8 @@ def _(X_train, y_train, X_test, y_test):
 
 @accuracy_by_feature.mistake(
     "every feature at once",
-    "All your entries are the same, because each model sees every column. Give it only "
-    "`X_train[[column]]`.",
+    "All your entries are the same: the accuracy of a model that sees every column. Does each "
+    "model get only its own, `X_train[[column]]`?",
 )
 def _(X_train, y_train, X_test, y_test):
     from sklearn.naive_bayes import GaussianNB

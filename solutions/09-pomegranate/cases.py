@@ -292,8 +292,8 @@ def _(X, y):
 
 @fit_measurements.mistake(
     "one part shared by the classes",
-    "Your classes share one `Normal`: `[part] * n` repeats the same object. Make a new one for "
-    "each class, in a loop or a comprehension.",
+    "Your classes all have the same `Normal`. Do you repeat one object, as `[part] * n` does? Make "
+    "a new one for each class, inside a loop or a comprehension.",
     section="One distribution for each class",
 )
 def _(X, y):
@@ -302,8 +302,8 @@ def _(X, y):
 
 @fit_measurements.mistake(
     "always two classes",
-    "Your model has room for two classes, and this `y` has more. Count the different values in "
-    "`y`, and make that many distributions.",
+    "It goes wrong when `y` has more than two classes. Does your model have room for only two? "
+    "Count the different values in `y`, and make that many distributions.",
     section="One distribution for each class",
 )
 def _(X, y):
@@ -396,8 +396,9 @@ def summarised(batches, **settings):
 
 @fit_in_batches.mistake(
     "only the last batch",
-    "Your model remembers only the last batch. `fit` and `from_summaries` both clear the running "
-    "totals, so call only `summarize` inside the loop, on a model made before it.",
+    "Your model remembers only the last batch. Do you call `fit` or `from_summaries` inside the "
+    "loop? Both clear the running totals. Only `summarize` belongs there, once for every batch, on "
+    "a model made before the loop.",
 )
 def _(batches, k, alpha):
     return solution.fit_in_batches(batches[-1:], k, alpha)
@@ -405,8 +406,8 @@ def _(batches, k, alpha):
 
 @fit_in_batches.mistake(
     "totals never used",
-    "The batches went into the totals, but the totals never became probabilities. Call "
-    "`from_summaries()` after the loop.",
+    "Your model has learnt no probabilities. Do you call `from_summaries()` after the loop, with "
+    "its brackets? `summarize` only adds each batch to the totals.",
 )
 def _(batches, k, alpha):
     return summarised(batches, n_categories=k, pseudocount=alpha)
@@ -424,8 +425,8 @@ def _(batches, k, alpha):
 
 @fit_in_batches.mistake(
     "guessing the number of categories",
-    "Your model guessed the number of categories from the first rows that it saw, and has no "
-    "room for the others. Pass `n_categories=k`.",
+    "Your model seems to have no room for some of the categories. Do you pass `n_categories=k`? "
+    "Without it, the number is guessed from the first rows that the model sees.",
     section="A part for each column",
 )
 def _(batches, k, alpha):
@@ -436,8 +437,8 @@ def _(batches, k, alpha):
 
 @fit_in_batches.mistake(
     "one part shared by the classes",
-    "Every row gets the base rate, because your classes share one `Categorical`: `[part] * 2` "
-    "repeats the same object. Make a new one for each class.",
+    "Every row gets the base rate, so your classes have the same likelihoods. Do they share one "
+    "`Categorical`? `[part] * 2` repeats the same object, and each class needs a new one.",
     section="One distribution for each class",
 )
 def _(batches, k, alpha):
@@ -530,8 +531,8 @@ def _(X, y, sizes, alpha):
 
 @fit_mixed_model.mistake(
     "one part shared by the classes",
-    "Your classes share their parts, so none is fitted to a single class. Build the list of parts "
-    "inside the loop over the classes, so that each gets new objects.",
+    "Your classes all have the same likelihoods. Do they share their parts? Each part must be made "
+    "inside the loop over the classes, so that every class gets new objects.",
     section="One distribution for each class",
 )
 def _(X, y, sizes, alpha):
@@ -541,7 +542,8 @@ def _(X, y, sizes, alpha):
 
 @fit_mixed_model.mistake(
     "zero for a blank",
-    "Your model took the blanks for real zeros. Mask them with `with_blanks` instead.",
+    "Your model took the blanks for real zeros. They should still be NaN when they reach "
+    "`with_blanks`, and it is the masked tensor that goes to `fit`.",
     section="Blanks on the form",
 )
 def _(X, y, sizes, alpha):
@@ -580,8 +582,9 @@ def _(X, y, sizes, alpha):
 
 @fit_mixed_model.mistake(
     "a model that can't take blanks",
-    "Blanks need two things, and pomegranate raises an `AttributeError` if either is missing. "
-    'Pass `X` through `with_blanks`, and give each `Normal` `covariance_type="diag"`.',
+    "Blanks need two things, and pomegranate raises an `AttributeError` if either is missing. Do "
+    "you pass `X` through `with_blanks`? And has each `Normal` been given "
+    '`covariance_type="diag"`?',
     section="Blanks on the form",
 )
 def _(X, y, sizes, alpha):

@@ -114,7 +114,8 @@ def _(actual, predicted, positive):
 
 @confusion_counts.mistake(
     "shares for counts",
-    "Those are shares of the rows. Count them: `sum`, not `mean`.",
+    "Those are shares of the rows, and the exercise asks for counts. Do you take a `mean`, or "
+    "divide? The `sum` of a mask is its count.",
 )
 def _(actual, predicted, positive):
     right = solution.confusion_counts(actual, predicted, positive)
@@ -348,7 +349,8 @@ def _(actual, probabilities, target):
 
 @cutoff_for_recall.mistake(
     "beating the target",
-    "A recall exactly equal to `target` is enough. Compare them with `>=`.",
+    "A recall exactly equal to `target` is enough, but you go on to a lower cutoff. Do you compare "
+    "them with `>`, where `>=` belongs, or ask for one row too many?",
 )
 def _(actual, probabilities, target):
     return solution.cutoff_for_recall(actual, probabilities, min(1, target + 1e-9))
@@ -374,7 +376,8 @@ def _(actual, probabilities, target):
 
 @cutoff_for_recall.mistake(
     "above the cutoff only",
-    "Your cutoff is one place too low. A probability equal to the cutoff is flagged: use `>=`.",
+    "Your cutoff is one place too low. Do you flag with `>`? A probability equal to the cutoff is "
+    "flagged too, so it takes `>=`. If you pick by position, see whether that is out by one.",
     section="Which mistakes?",
 )
 def _(actual, probabilities, target):
@@ -525,8 +528,8 @@ def _(actual, probabilities):
 
 @auc_from_pairs.mistake(
     "pairing with zip",
-    "`zip` pairs each positive row with just one negative row. You need every pair: one loop "
-    "inside another.",
+    "Each positive row meets just one negative row in your answer. Do you use `zip`, or one "
+    "position for both? You need every pair: one loop inside another.",
 )
 def _(actual, probabilities):
     pairs = zip(probabilities[actual], probabilities[~actual])
@@ -653,7 +656,8 @@ def _(actual, probabilities):
 
 @draw_roc_curve.mistake(
     "above the cutoff only",
-    "Your curve never reaches (1, 1). A probability equal to the cutoff is flagged: use `>=`.",
+    "Your curve never reaches (1, 1). Do you flag with `>`, or stop before the lowest probability? "
+    "Every probability is a cutoff, and one equal to the cutoff is flagged.",
 )
 def _(actual, probabilities):
     return plotted(*rates(actual, flags(probabilities)[:-1]))

@@ -120,8 +120,9 @@ def _(texts, labels):
 
 @fill_sacks.mistake(
     "one sack for all",
-    "Every label has the words of all the texts. `dict.fromkeys(labels, {})`, or one `{}` made "
-    "before the loop, gives them all the same dict. Make a new one for each label.",
+    "Every label has the words of all the texts. Do they share one dict, as they do after "
+    "`dict.fromkeys(labels, {})`, or one `{}` made before the loop? Each label needs a new dict, "
+    "filled from its own texts only.",
 )
 def _(texts, labels):
     return dict.fromkeys(labels, Counter(cut(" ".join(texts))))
@@ -264,7 +265,8 @@ def _(bag, weights, n):
 
 @hardest_pushes.mistake(
     "words that aren't in the message",
-    "Your list has a vocabulary word that the message lacks. Loop over `bag`, not over `weights`.",
+    "Your list has a vocabulary word that the message lacks. Do you loop over `weights`? Only the "
+    "words in `bag` can push.",
 )
 def _(bag, weights, n):
     return solution.hardest_pushes(dict.fromkeys(weights, 0) | bag, weights, n)
@@ -412,7 +414,8 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "base-rate neglect",
-    "The priors play no part in your answer. Start each class's log score at the log of its prior.",
+    "The priors play no part in your answer. Does each class's log score start at the log of its "
+    "own prior?",
 )
 def _(sacks, priors, bag, alpha):
     return solution.bayes_given_words(sacks, dict.fromkeys(priors, 1), bag, alpha)
@@ -420,8 +423,9 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "a vocabulary for each class",
-    "Your k is the number of different words in one sack. Smoothing adds every word of the whole "
-    "vocabulary to every sack, so k is the same for all the classes.",
+    "Your k is too small: in these cases it equals the number of different words in one sack. "
+    "Smoothing adds every word of the whole vocabulary to every sack, so k is the number of "
+    "different words in all the sacks together.",
 )
 def _(sacks, priors, bag, alpha):
     def chance(count, sack):
@@ -432,8 +436,9 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "forgetting alpha × k",
-    "You add `alpha` to each word's count, but the sack has grown too. Add `alpha` times the size "
-    "of the vocabulary below the line.",
+    "Each word's count grows by `alpha`, but your total below the line doesn't grow at all. It "
+    "needs `alpha` times the size of the vocabulary. Is that left out, or is your vocabulary "
+    "empty?",
 )
 def _(sacks, priors, bag, alpha):
     return from_logs(sacks, priors, bag, smoothing(alpha, 0))
@@ -461,8 +466,9 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "underflow",
-    "With this many words every score underflows to 0, and 0/0 is NaN. Add logs, and subtract the "
-    "largest log score before you take `exp`.",
+    "With this many words every score underflows to 0, and 0/0 is NaN. Do you multiply the "
+    "probabilities? Add their logs instead. If you already do, subtract the largest log score "
+    "before you take `exp`.",
 )
 def _(sacks, priors, bag, alpha):
     return normalised(multiplied(sacks, priors, bag, smoothing(alpha, len(vocabulary(sacks)))))
@@ -470,8 +476,9 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "underflow to a total of 0",
-    "With this many words every score underflows to 0, so their total is 0. Add logs, and "
-    "subtract the largest log score before you take `exp`.",
+    "With this many words every score underflows to 0, so their total is 0. Do you multiply the "
+    "probabilities? Add their logs instead. If you already do, subtract the largest log score "
+    "before you take `exp`.",
 )
 def _(sacks, priors, bag, alpha):
     scores = multiplied(sacks, priors, bag, smoothing(alpha, len(vocabulary(sacks))))
@@ -489,7 +496,8 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "repeats in the vocabulary",
-    "Your k counts a word once for every sack that has it. Collect the vocabulary in a set.",
+    "Your k is too large: it is what you get by counting a word once for every sack that has it. "
+    "The vocabulary holds each word just once, as a set does.",
 )
 def _(sacks, priors, bag, alpha):
     return from_logs(sacks, priors, bag, smoothing(alpha, sum(map(len, sacks.values()))))
@@ -507,8 +515,9 @@ def _(sacks, priors, bag, alpha):
 
 @bayes_given_words.mistake(
     "different words for all words",
-    "Below the line you count a sack's different words. It needs all the copies: "
-    "`sum(sack.values())`.",
+    "The sizes of the sacks play no part in your answer, as if every class had the same number "
+    "below the line. Each needs all the copies in its own sack, `sum(sack.values())`. Do you use "
+    "`len(sack)`, or one total for them all?",
 )
 def _(sacks, priors, bag, alpha):
     k = len(vocabulary(sacks))
@@ -638,7 +647,8 @@ def _(having, sizes, bag, alpha):
 
 @bernoulli_given_words.mistake(
     "base-rate neglect",
-    "The priors are missing. Start each class's score at its share of the messages in `sizes`.",
+    "That is the answer if the classes were equally common. Does each class's score start at its "
+    "own share of the messages in `sizes`?",
 )
 def _(having, sizes, bag, alpha):
     right = solution.bernoulli_given_words(having, sizes, bag, alpha)
@@ -739,8 +749,8 @@ def _(tokens):
 
 @mark_negations.mistake(
     "cancelling negations",
-    "A second negating word switches your negation off. In “no refund never again” it shouldn't: "
-    "set your variable to `True`, whatever it was.",
+    "A second negating word switches your negation off. In “no refund never again” it shouldn't: a "
+    "negating word always switches it on, and only a punctuation mark ends it.",
 )
 def _(tokens):
     words, negated = [], False

@@ -445,8 +445,9 @@ def _(said, happened, new, k):
 
 @recalibrate_by_neighbours.mistake(
     "signed distances",
-    "You always pick the loans at one end of the scale, because a difference can be negative. "
-    "Take `np.abs` of it before sorting.",
+    "Your answers all come from the loans at one end of the scale, whatever the new probability "
+    "is. Do you sort by `np.abs(said - p)`? Without the `abs`, a large negative difference looks "
+    "nearest.",
 )
 def _(said, happened, new, k):
     return [happened[np.argsort(said - p)[:k]].mean() for p in new]
@@ -471,8 +472,8 @@ def _(said, happened, new, k):
 
 @recalibrate_by_neighbours.mistake(
     "the furthest loans",
-    "Those are the loans furthest away. `np.argsort` puts the smallest distances first, so take "
-    "`[:k]`.",
+    "Those answers come from the loans furthest away. Do you sort in reverse, or take the wrong "
+    "end? `np.argsort` puts the smallest distances first, so the neighbours are its `[:k]`.",
 )
 def _(said, happened, new, k):
     return [happened[np.argsort(np.abs(said - p))[-k:]].mean() for p in new]
@@ -554,8 +555,8 @@ cheapest_action.mistake(
 
 cheapest_action.mistake(
     "unweighted average",
-    "You add up each action's costs as if the outcomes were equally likely. Multiply each cost by "
-    "its probability first.",
+    "That action would be cheapest if the outcomes were equally likely. Is each cost multiplied by "
+    "the probability of its own outcome before you add them up?",
 )(unweighted)
 
 cheapest_action.mistake(
@@ -565,7 +566,9 @@ cheapest_action.mistake(
 
 
 @cheapest_action.mistake(
-    "the dearest action", "That action has the highest expected cost. Use `min`, not `max`."
+    "the dearest action",
+    "That action has the highest expected cost, and you want the lowest. Do you use `max` for "
+    "`min`, or compare the wrong way round?",
 )
 def _(posterior, costs):
     return max(costs, key=lambda a: sum(posterior[o] * costs[a][o] for o in posterior))
@@ -581,8 +584,8 @@ def _(posterior, costs):
 
 @cheapest_action.mistake(
     "the first name in the alphabet",
-    "`min` of a dict compares its keys, so you get the first action in the alphabet. Use "
-    "`min(expected, key=expected.get)`.",
+    "That is the first action in the alphabet. Do you take `min` of a dict? That compares its "
+    "keys, whereas `min(expected, key=expected.get)` compares the costs.",
 )
 def _(posterior, costs):
     return min(costs)

@@ -113,8 +113,9 @@ def _(raw):
 
 @tidy_survey.mistake(
     "losing the never-smokers",
-    "Everyone who never smoked has gone. They were not asked the second smoking question, so fill "
-    'in their "never" before you drop any blanks.',
+    "Everyone who never smoked has gone. They were not asked the second smoking question. Is their "
+    '"never" filled in before you drop any blanks? They are the rows whose answer to the first is '
+    "the number 0.",
 )
 def _(raw):
     return solution.tidy_survey(raw.dropna())
@@ -130,8 +131,9 @@ def _(raw):
 
 @tidy_survey.mistake(
     "numbers for text",
-    'No rows are left. The diabetes column holds the text "1" and "0", which the numbers 1 and 0 '
-    "don't match.",
+    "No rows are left. Has a whole column turned blank, and taken every row with it? That happens "
+    'when nothing matches in a `map`: the diabetes column, for one, holds the text "1" and "0", '
+    "not the numbers 1 and 0.",
     section="What does the label mean?",
 )
 def _(raw):
@@ -168,8 +170,8 @@ def _(raw):
 
 @tidy_survey.mistake(
     "rows renumbered",
-    "The right people, under new row labels. Leave out `reset_index`, so that each row can be "
-    "traced back to the survey.",
+    "The right people, under new row labels. Do you call `reset_index`, or build the table from "
+    "plain lists? Keep the labels of `raw`, so that each row can be traced back to the survey.",
     section="What does the label mean?",
 )
 def _(raw):
@@ -188,8 +190,8 @@ def _(raw):
 
 @tidy_survey.mistake(
     "teenagers kept",
-    "Someone under 20 is in your table. Most children go with the blanks, but those of 18 and "
-    "19 were asked about smoking, so filter by age too.",
+    "Someone under 20 is in your table. Most children go with the blanks, but those of 18 and 19 "
+    "were asked about smoking. Do you keep only the ages of 20 and over?",
     section="What does the label mean?",
 )
 def _(raw):
@@ -208,7 +210,8 @@ def _(raw):
 
 @tidy_survey.mistake(
     "blanks kept",
-    "Your table still has blanks. Once the five columns are filled in, finish with `dropna`.",
+    "Your table still has blanks. Do you finish with `dropna`, once the five columns are filled "
+    "in? It gives back a new table, and that is the one to return.",
     section="What does the label mean?",
 )
 def _(raw):
@@ -384,8 +387,8 @@ def _(people, features):
 
 @fit_risk_model.mistake(
     "wrapping a single part",
-    "`IndependentComponents` needs at least two parts. With one feature, give `BayesClassifier` "
-    "each class's part directly.",
+    "It goes wrong when there is one feature. Do you wrap its part in `IndependentComponents`? "
+    "That needs at least two, so give `BayesClassifier` each class's part directly.",
 )
 def _(people, features):
     model = solution.fit_risk_model(people, features)
@@ -435,8 +438,8 @@ def _(people, features):
 
 @fit_risk_model.mistake(
     "k left to a guess",
-    "Without `n_categories`, each class guesses k from its own rows, and has no room for a "
-    "category that it hasn't met. Take k from `CODES`.",
+    "Your model seems to have no room for one of the categories. Do you pass `n_categories`, with "
+    "k from `CODES`? A k that is guessed from the rows leaves out any category that they lack.",
 )
 def _(people, features):
     return fitted(people, features, k=lambda categories: None)
@@ -453,7 +456,8 @@ def _(people, features):
 
 @fit_risk_model.mistake(
     "a plain Categorical",
-    "`Categorical` can't look up the decimal codes that `to_tensor` makes. Use `CategoryColumn`.",
+    "Your model can't look up a code. Have you used a plain `Categorical`? The codes that "
+    "`to_tensor` makes are decimals, which need a `CategoryColumn`.",
 )
 def _(people, features):
     return fitted(people, features, column=Categorical)
@@ -461,7 +465,7 @@ def _(people, features):
 
 @fit_risk_model.mistake(
     "model not fitted",
-    "Your model has its parts, but has seen no data. Call its `fit` before you return it.",
+    "Your model seems to have seen no data. Do you call `fit` on the very model that you return?",
 )
 def _(people, features):
     return BayesClassifier([parts_for(people, features) for _ in range(2)])
@@ -607,8 +611,8 @@ def _(people, patient, base_rate=None):
 
 @bayes_given_patient.mistake(
     "age not capped",
-    "The survey records everyone over 80 as 80, so the model knows nothing of greater ages. Use "
-    "`min(age, 80)`.",
+    "An age over 80 reaches your model as it is. The survey records everyone over 80 as 80, so the "
+    "model knows nothing of greater ages. Give it `min(age, 80)`.",
     section="Why is it blank?",
 )
 def _(people, patient, base_rate=None):
@@ -627,7 +631,8 @@ def _(people, patient, base_rate=None):
 
 @bayes_given_patient.mistake(
     "an unknown age taken as 80",
-    "An unknown age has become 80: `min(80, nan)` is 80. Cap the age only when it is known.",
+    "An unknown age has become 80. Do you cap it without looking? `min(80, nan)` is 80, so cap the "
+    "age only when it is known.",
     section="Why is it blank?",
 )
 def _(people, patient, base_rate=None):
@@ -649,8 +654,8 @@ def _(people, patient, base_rate=None):
 
 @bayes_given_patient.mistake(
     "absent features left as NaN",
-    "The features that the form lacks went into the model as NaN, which it doesn't read as "
-    "unknown. Leave them out, or mask them with `with_blanks`.",
+    "It goes wrong when the form lacks some features. Do they go into the model as NaN? It doesn't "
+    "read that as unknown. Leave them out, or mask them with `with_blanks`.",
     section="What does the label mean?",
 )
 def _(people, patient, base_rate=None):
@@ -750,8 +755,8 @@ def _(people, features, folds):
 
 @held_out_risks.mistake(
     "the last fold left out",
-    "The last fold's risks are still 0. `range` stops before its end, so loop over "
-    "`np.unique(folds)`.",
+    "The last fold's risks are still 0. Do you loop over a `range`? That stops before its end, "
+    "whereas `np.unique(folds)` lists every fold.",
 )
 def _(people, features, folds):
     return solution.held_out_risks(people, features, folds) * (folds < folds.max())
@@ -767,8 +772,9 @@ def _(people, features, folds):
 
 @held_out_risks.mistake(
     "an array of whole numbers",
-    "Every risk is 0. An array made like `folds` holds whole numbers, and cuts off the "
-    "decimals. Start from `np.zeros(len(people))`.",
+    "Every risk is 0. Is your array made like `folds`? Then it holds whole numbers, and cuts off "
+    "the decimals: start from `np.zeros(len(people))`. If you already do, see that the risks are "
+    "really put into it.",
 )
 def _(people, features, folds):
     return solution.held_out_risks(people, features, folds).astype(int)
@@ -906,7 +912,8 @@ def _(risks, ill, cutoffs, miss_cost, places):
 
 @affordable_cutoff.mistake(
     "costs swapped",
-    "You charge `miss_cost` for a needless test. A miss is someone who is ill and not invited.",
+    "That cutoff would be best if the two costs changed places. Do you charge `miss_cost` for a "
+    "needless test? A miss is someone who is ill and not invited.",
 )
 def _(risks, ill, cutoffs, miss_cost, places):
     return choose(risks, ill, cutoffs, places, needless=miss_cost)
@@ -938,7 +945,8 @@ def _(risks, ill, cutoffs, miss_cost, places):
 
 @affordable_cutoff.mistake(
     "a miss always costs 9",
-    "You charge 9 for a miss, as the clinic does. Use `miss_cost`.",
+    "That cutoff would be best if a miss cost 9, as it does at the clinic. Here each miss should "
+    "cost `miss_cost`, and each needless test 1.",
 )
 def _(risks, ill, cutoffs, miss_cost, places):
     return choose(risks, ill, cutoffs, places, missed=9)
@@ -946,7 +954,8 @@ def _(risks, ill, cutoffs, miss_cost, places):
 
 @affordable_cutoff.mistake(
     "charging for every test",
-    "You charge 1 for everyone invited. Only the needless tests cost anything.",
+    "That cutoff would be best if every test cost 1. Do you charge for everyone invited? Only the "
+    "needless tests cost anything.",
 )
 def _(risks, ill, cutoffs, miss_cost, places):
     return choose(risks, ill, cutoffs, places, missed=miss_cost - 1)
