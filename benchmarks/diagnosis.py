@@ -3,7 +3,7 @@
     python benchmarks/diagnosis.py [ATTEMPTS.jsonl] [--record]
 
 Each line has an `exercise`, the attempt's `code`, its `category` and its writer's account of the
-`mistake`. `--record` adds what `check` `said`, for a judge to read, who then adds a `verdict`: true,
+`mistake`. `--record` adds what `check` `said`, for a judge, who then adds a `verdict`: true,
 false or none. A verdict counts only while `check` still offers the same causes.
 """
 

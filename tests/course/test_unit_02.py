@@ -70,7 +70,7 @@ def test_tiles_agree_with_statsmodels_and_exact_counting(solved, seed):
 
 
 def wide_gaps(rows, columns):
-    return mosaic(rows, columns, gap=0.1)
+    return mosaic(rows, columns, gap=0.1)[0]
 
 
 def other_order(rows, columns):

@@ -83,7 +83,7 @@ def test_a_secret_inside_a_readable_folder_is_left_out(tmp_path):
     assert readable == {tmp_path / "lib", tmp_path / "course/b.py"}
 
 
-def test_a_worker_is_sent_inputs_and_no_expected_answer(root, monkeypatch):
+def test_a_worker_is_sent_inputs_and_no_private_answer(root, monkeypatch):
     """Every byte that goes down a worker's pipe is searched, whatever kind of object holds it."""
     sent, fork = bytearray(), launching.Launcher.fork
 
@@ -104,11 +104,13 @@ def test_a_worker_is_sent_inputs_and_no_expected_answer(root, monkeypatch):
     monkeypatch.setattr(launching.Launcher, "fork", tapped)
     wrong = notebook(overall_rate="unweighted average")
     grade(root, hand_in(root.parent / "in", {"ada/w.ipynb": wrong}))
-    for suites in json.loads((root / f"classroom/cases/{UNIT}.json").read_bytes())["cases"]:
+    private, public = json.loads((root / f"classroom/cases/{UNIT}.json").read_bytes())["cases"]
+    for suites in (private, public):
         cases = Suite.from_json(suites["overall_rate"]).cases
         assert all(was_sent(case.inputs["rates"]["dict"][0][1]) for case in cases[:3])
         telling = [case.expected for case in cases if len(repr(case.expected)) > 12]
-        assert telling and not any(map(was_sent, telling))
+        # The search for a mend needs the public answers, which every student has already.
+        assert telling and any(map(was_sent, telling)) == (suites is public)
 
 
 def test_the_fork_server_holds_no_case_or_solution(planted):

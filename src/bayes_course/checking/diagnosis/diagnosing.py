@@ -117,6 +117,8 @@ class _Inquiry:
         match = best_match(start.attempt) if plain and plain[0].section else None
         if not bounds.is_safe_to_vary(start.code):
             mended = None
+        elif match and weighing.is_at_odds(run, match):
+            mended = search.best(SECONDS * self._patience)
         elif match and match.is_exact:
             mended = search.best(SECONDS_TO_LOCATE * self._patience, most_edits=1)
         else:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import inspect
 import traceback
 import warnings
 from collections.abc import Callable
@@ -119,7 +120,7 @@ class Watcher:
         return record
 
     def _note_warning(self, message: Warning | str, category: type[Warning], *_: Any) -> None:
-        node = self._innermost(reversed(list(traceback.walk_stack(None))))
+        node = self._innermost(reversed(list(traceback.walk_stack(inspect.currentframe()))))
         if node and not issubclass(category, DeprecationWarning | FutureWarning):
             self.run.warnings.append((node, str(message)))
 

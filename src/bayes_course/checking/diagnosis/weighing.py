@@ -32,6 +32,8 @@ def plain(run: Run, attempt: Attempt) -> list[Cause]:
         cause = _in_the_code(run, attempt)
     if not cause and attempt.outcome.value is None and (not match or attempt.is_constant):
         cause = unfinished.none_returned(run)
+    if not cause and match and is_at_odds(run, match) and not attempt.outcome.error:
+        cause = unfinished.unwritten_branch(run) or unfinished.unused_value(run)
     if cause:
         return [cause]
     if match and (attempt.outcome.error or not attempt.is_constant):
@@ -42,13 +44,7 @@ def plain(run: Run, attempt: Attempt) -> list[Cause]:
 def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
     if attempt.outcome.error:
         return list(filter(None, [explaining.describe(run) or unfinished.unused_argument(run)]))
-    match, denied = believable_match(run, attempt), best_match(attempt)
-    if denied and denied.is_exact and attempt.is_telling and (read := _read_in_vain(run, denied)):
-        return [
-            unfinished.unwritten_branch(run)
-            or unfinished.unused_value(run)
-            or unfinished.argument_without_effect(read[0])
-        ]
+    match = believable_match(run, attempt)
     cause = (
         hard_coding.numbers(run, attempt)
         or unfinished.unwritten_branch(run)
@@ -59,6 +55,7 @@ def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
         or unfinished.unused_dict_values(run, attempt)
         or unfinished.logs_never_undone(run, attempt)
         or pitfalls.total_not_yet_complete(run)
+        or (None if attempt.is_telling else results.placeholders(attempt))
     )
     if not cause and (causes := traces(attempt, _used(run))):
         return causes
@@ -80,17 +77,17 @@ def believable_match(run: Run, attempt: Attempt) -> Match | None:
     match = best_match(attempt)
     if not match or attempt.outcome.error:
         return match
-    if _read_in_vain(run, match) and not attempt.is_at_an_edge:
-        return None
     if attempt.is_telling:
         return match
+    if is_at_odds(run, match) and not attempt.is_at_an_edge:
+        return None
     is_firm = (match.is_exact or attempt.is_at_an_edge) and not results.placeholders(attempt)
     return match if is_firm else None
 
 
-def _read_in_vain(run: Run, match: Match) -> list[str]:
-    """The arguments that the code reads, though the known mistake is to leave them out."""
-    return [run.code.parameters[at] for at in sorted(_used(run) & set(match.mistake.ignores))]
+def is_at_odds(run: Run, match: Match) -> bool:
+    """Whether the code reads an argument, though the known mistake is to leave it out."""
+    return bool(_used(run) & set(match.mistake.ignores))
 
 
 def _used(run: Run) -> set[int]:

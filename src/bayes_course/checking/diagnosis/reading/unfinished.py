@@ -32,14 +32,6 @@ def unused_dict_values(run: Run, attempt: Attempt) -> Cause | None:
     return None
 
 
-def argument_without_effect(name: str) -> Cause:
-    advice = (
-        f"Your code reads `{name}`, but its results are exactly those that come of leaving it "
-        "out. Whatever you work out from it is lost, or is the same every time."
-    )
-    return Cause("an argument that has no effect", advice)
-
-
 def logs_never_undone(run: Run, attempt: Attempt) -> Cause | None:
     """Logs are taken and never turned back, though the answer is made of probabilities."""
     calls = {called(call): call for call in run.code.nodes(ast.Call)}
