@@ -87,11 +87,15 @@ def marks(folder: Path, course_id: str) -> dict[tuple[str, str], float]:
         }
 
 
-def compare(name: str, students: int, sample: int, folder: Path) -> None:
+def compare(name: str, students: int, sample: int, cleared: bool, folder: Path) -> None:
     unit = Unit(course.root() / "solutions", name)
     simulator = Simulator(unit)
     made_up = simulator.students(students)
     notebooks = [simulator.write(student, folder / "class") for student in made_up]
+    for path in notebooks if cleared else ():
+        nb = json.loads(path.read_bytes())
+        nb["cells"] = [c | {"outputs": []} if "outputs" in c else c for c in nb["cells"]]
+        path.write_text(json.dumps(nb), encoding="utf-8")
     shutil.copytree(notebooks[0].parent, folder / "one" / notebooks[0].parent.name)
     for copy in ("first", "ours"):
         release.copy(course.root(), folder / copy)
@@ -142,10 +146,11 @@ def compare(name: str, students: int, sample: int, folder: Path) -> None:
 @click.argument("units", nargs=-1)
 @click.option("--students", default=200)
 @click.option("--sample", default=12, help="How many of them stock grades; 0 leaves stock out.")
-def main(units: tuple[str, ...], students: int, sample: int) -> None:
+@click.option("--cleared", is_flag=True, help="Hand in notebooks without their outputs.")
+def main(units: tuple[str, ...], students: int, sample: int, cleared: bool) -> None:
     for name in course.choose(course.root() / "solutions", units):
         with tempfile.TemporaryDirectory() as folder:
-            compare(name, students, sample, Path(folder))
+            compare(name, students, sample, cleared, Path(folder))
 
 
 if __name__ == "__main__":
