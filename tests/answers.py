@@ -9,6 +9,8 @@ from bayes_course.checking.calling import call_all
 from bayes_course.checking.cases import public
 from bayes_course.checking.diagnosis.diagnosing import investigate
 
+from helpers import simulator
+
 IMPORTS = "import math\nimport numpy as np\nimport pandas as pd\n"
 PATIENTLY = 10  # seconds, so that no test depends on the machine's speed
 _numbers = itertools.count()
@@ -33,3 +35,8 @@ def diagnosed(exercise, body, before="", known=True, seconds=PATIENTLY):
     suite = public(exercise) if known else replace(public(exercise), mistakes=[])
     function = defined(textwrap.dedent(before) + "\n" + answer(exercise, body))[exercise]
     return investigate(function, suite, call_all(function, suite.questions()), seconds)
+
+
+def supplied(exercise, helper):
+    """The source of a function that comes with an exercise."""
+    return simulator(public(exercise).unit).unit.code.slice(helper).definition.source

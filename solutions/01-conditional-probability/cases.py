@@ -609,6 +609,15 @@ def _(data, events, given):
     return np.nan_to_num(solution.any_given(data, events, given))
 
 
+@any_given.mistake(
+    "assuming independence",
+    "That is 1 minus the product of the chances that each event fails, which holds only if the "
+    "events have nothing to do with each other. You have the rows, so count those that match.",
+)
+def _(data, events, given):
+    return 1 - np.prod([1 - solution.bayes_given(data, event, given) for event in events])
+
+
 overall_rate = Exercise(
     "overall_rate",
     section="Putting the groups back together",

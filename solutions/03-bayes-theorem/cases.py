@@ -590,6 +590,15 @@ def _(prior, ratios):
     return solution.after_clues(prior, ratios[:1])
 
 
+@after_clues.mistake(
+    "multiplying the probability, and capping it",
+    "That is the probability itself times the ratios, cut off at 1. A likelihood ratio multiplies "
+    "the odds, which can grow without limit, so no cap is needed.",
+)
+def _(prior, ratios):
+    return prior if prior == 1 else min(1.0, prior * float(np.prod(ratios)))
+
+
 tolerable_false_alarms = Exercise(
     "tolerable_false_alarms",
     section="Odds: the shortcut",

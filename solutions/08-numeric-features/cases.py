@@ -133,6 +133,15 @@ def _(values, edges):
     return np.histogram(values, edges)[0] / len(values) * np.diff(edges)
 
 
+@density_heights.mistake(
+    "heights that add up to 1",
+    "Your heights add up to 1. It is the bars' *areas* that should: each height times its width.",
+)
+def _(values, edges):
+    heights = np.array(solution.density_heights(values, edges))
+    return heights / heights.sum()
+
+
 gaussian_log_density = Exercise(
     "gaussian_log_density",
     section="The Gaussian",
@@ -638,6 +647,17 @@ def _(priors, means, variances, given):
 def _(priors, means, variances, given):
     before = takewhile(lambda item: not np.isnan(item[1]), given.items())
     return solution.bayes_given_gaussian(priors, means, variances, dict(before))
+
+
+@bayes_given_gaussian.mistake(
+    "a blank filled with the mean",
+    "That is the answer if a missing measurement were exactly each class's own mean, which counts "
+    "as evidence for the narrow classes. Leave it out altogether.",
+)
+def _(priors, means, variances, given):
+    blanks = [feature for feature, value in given.items() if np.isnan(value)]
+    weights = priors / np.sqrt(variances[blanks]).prod(axis=1)
+    return solution.bayes_given_gaussian(weights, means, variances, given)
 
 
 winning_stretches = Exercise(

@@ -545,6 +545,16 @@ def _(actual, probabilities):
     return np.nan_to_num(solution.auc_from_pairs(actual, probabilities))
 
 
+@auc_from_pairs.mistake(
+    "ties left out",
+    "Those are the wins out of only the pairs that don't tie. A tie "
+    "is still a pair, and earns 0.5.",
+)
+def _(actual, probabilities):
+    gaps = probabilities[actual][:, None] - probabilities[~actual]
+    return (gaps > 0).sum() / (gaps != 0).sum() if gaps.any() else np.nan
+
+
 draw_roc_curve = Exercise(
     "draw_roc_curve",
     section="And at every cutoff?",
@@ -837,3 +847,18 @@ def _(groups, actual, folds):
     shares = solution.out_of_fold_rates(groups, actual, folds)
     sizes = [(groups[folds != fold] == group).mean() for group, fold in zip(groups, folds)]
     return [share * (size or 1) for share, size in zip(shares, sizes)]
+
+
+@out_of_fold_rates.mistake(
+    "only two folds",
+    "That is the answer if fold 0 learns only from fold 1, and the "
+    "rest only from fold 0. There may "
+    "be any number of folds, and a row learns from all but its own.",
+)
+def _(groups, actual, folds):
+    rates = []
+    for group, fold in zip(groups, folds):
+        training = folds == (1 if fold == 0 else 0)
+        alike = training & (groups == group)
+        rates.append(actual[alike if alike.any() else training].mean())
+    return rates

@@ -471,6 +471,15 @@ def _(people, features):
     return BayesClassifier([parts_for(people, features) for _ in range(2)])
 
 
+@fit_risk_model.mistake(
+    "equal priors",
+    "Your model takes the two classes to be equally common. If you fit the parts yourself, the "
+    "classifier never learns its priors: fit the whole `BayesClassifier`, or pass it `priors`.",
+)
+def _(people, features):
+    return BayesClassifier(list(fitted(people, features).distributions))
+
+
 bayes_given_patient = Exercise(
     "bayes_given_patient",
     section="Plan before you look",
@@ -1071,3 +1080,24 @@ def _(scores, ill, places):
 def _(scores, ill, places):
     last = np.sort(scores)[-places]
     return ill[scores > last].sum() + ill[scores == last].mean()
+
+
+@cases_found.mistake(
+    "a lottery for every place",
+    "That shares all the places among everyone at or above the last score. Those above it are sure "
+    "of a place, and only the places left over go by lot, among those who tie.",
+)
+def _(scores, ill, places):
+    return places * ill[scores >= np.sort(scores)[-places]].mean()
+
+
+@cases_found.mistake(
+    "everybody's rate for the tied",
+    "You value the places that go by lot at the rate of illness among everybody. They go to people "
+    "who tie, so use the rate among those.",
+)
+def _(scores, ill, places):
+    last = np.sort(scores)[-places]
+    if (scores >= last).sum() == places:
+        return ill[scores >= last].sum()
+    return ill[scores > last].sum() + (places - (scores > last).sum()) * ill.mean()

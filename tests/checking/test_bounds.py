@@ -87,6 +87,10 @@ def test_code_that_writes_files_is_not_varied(tmp_path, monkeypatch):
     ("body", "line"),
     [
         ("at, seen = 0, []\nwhile at < len(sizes):\n    seen.append(at)", "while at < len(sizes):"),
+        (
+            "at = 0\nwhile at < len(sizes):\n    if at < 1:\n        at += 1",
+            "while at < len(sizes):",
+        ),
         ("groups = list(sizes)\nfor g in groups:\n    groups.append(g)", "for g in groups:"),
     ],
 )

@@ -15,7 +15,7 @@ from bayes_course.checking.diagnosis.student_code import StudentCode
 from bayes_course.checking.judging import judge
 
 import mutants
-from answers import answer, defined, diagnosed
+from answers import answer, defined, diagnosed, supplied
 from helpers import UNITS, simulator
 
 RATE = """
@@ -351,3 +351,38 @@ def test_a_variant_leaves_the_students_own_tree_alone():
     (addition,) = code.nodes(ast.BinOp)
     assert ast.unparse(code.varied({addition: addition.left}).tree).endswith("return x")
     assert ast.unparse(code.tree).endswith("return x + 1")
+
+
+def test_a_supplied_helper_is_searched_once_the_student_has_changed_it():
+    helper = supplied("independence_gap", "rows_matching").replace("==", "!=")
+    body = """
+        rows = rows_matching(data, given)
+        if len(rows) == 0:
+            return float("nan")
+        one, other = rows_matching(rows, first), rows_matching(rows, second)
+        return (len(rows_matching(one, second)) - len(one) * len(other) / len(rows)) / len(rows)
+    """
+    assert "!=" in diagnosed("independence_gap", body, helper).causes[0].line
+
+
+@pytest.mark.parametrize(
+    ("exercise", "old", "new", "hinted"),
+    [
+        ("overall_rate", "people = 0\n", "", "put `people = 0` before the loop"),
+        (
+            "smooth_counts",
+            "len(categories)",
+            "len(counts)",
+            "`total = sum(counts.values()) + alpha * len(categories)`",
+        ),
+        (
+            "bayes_given_evidence",
+            "joint[name] = prior",
+            "joint = prior",
+            "try `joint[name] = prior",
+        ),
+    ],
+)
+def test_the_hint_gives_a_whole_line(exercise, old, new, hinted):
+    (cause,) = diagnosed(exercise, slipped(exercise, old, new)).causes
+    assert hinted in cause.mend

@@ -5,7 +5,7 @@ import pytest
 
 from bayes_course.checking.diagnosis.errors.cells import explain_cell
 
-from answers import defined, diagnosed
+from answers import defined, diagnosed, supplied
 
 NOTEBOOK = """
 cats = pd.DataFrame({"colour": ["black", "tabby", "black"], "age": [3, 5, 9]}, index=[2, 4, 7])
@@ -24,7 +24,7 @@ def area(rows: pd.DataFrame): return rows.shape
         ("x = 1 if (scores > 0) or rate else 2", "`and` or `or` on masks", "`|`"),
         ("not scores > 0.3", "`not` on a mask", "`~`"),
         ("0 < cats['age'] < 5", "a chained comparison on a column", "hidden `and`"),
-        ("scores > 0.1 & scores < 0.5", "missing brackets beside `&`", "`0.1 & scores`"),
+        ("scores > 0.1 & scores < 0.5", "missing brackets beside `&` or `|`", "`0.1 & scores`"),
         ("max(scores, 0.5)", "a column for a single value", "`max`"),
         ("-(scores > 0.3)", "`-` for “not”", "`~`"),
         ("for key, n in sizes: pass", "a dict without `.items()`", "`sizes`"),
@@ -36,6 +36,10 @@ def area(rows: pd.DataFrame): return rows.shape
         ("def f(column): return cats.column\nf('age')", "a dot for square brackets", "variable"),
         ("cats['Colour']", "a label spelt differently", "`'colour'`"),
         ("cats['colour', 'age']", "single brackets for several labels", "a list"),
+        ("cats.loc['age', 4]", "rows and columns mixed up", "no label `'age'`"),
+        ("cats.loc[4, 'years']", "a key that isn't there", "no column `'years'`"),
+        ("rows = cats['age'] > 3\nrows['age']", "a mask for the rows that it picks", "square"),
+        ("cats / cats", "a table for its length", "`len`"),
         ("cats[4]", "rows and columns mixed up", "`.loc`"),
         ("cats['age'][0]", "a position for a label", "`2`, `4`, `7`"),
         ("cats[column == 'age']", "a single truth for a mask", "is True"),
@@ -113,12 +117,7 @@ def test_a_table_handed_to_pomegranate():
 
 
 def test_an_error_inside_a_supplied_function_quotes_the_students_call():
-    before = """
-        def rows_matching(data: pd.DataFrame, conditions: dict):
-            for column, value in conditions.items():
-                data = data[data[column] == value]
-            return data
-    """
+    before = supplied("independence_gap", "rows_matching")
     body = "return len(rows_matching(data, list(given)))"
     (cause,) = diagnosed("independence_gap", body, before, seconds=0).causes
     assert (cause.line, cause.name) == (body, "an argument of the wrong type")

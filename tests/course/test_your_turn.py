@@ -50,6 +50,7 @@ def test_a_turn_explains_an_error_a_slip_and_a_cell_that_was_skipped():
         "cats = pd.read_csv(DATA / 'cats.csv')\nis_large = cats['size'] == 'large'": "",
         f"mine = cats['color']\n{call}": "Did you mean `'colour'`?",
         f"mine = cats[cats['size'] == 'small' and cats['size'] == 'x']\n{call}": "`and` or `or`",
+        f"mine = cats[cats['size'] == 'Small']\n{call}": "gives the same result as",
         f"mine = 'a guess'\n{call}": "but got text",
     }
     nb = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))

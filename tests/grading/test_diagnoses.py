@@ -12,7 +12,17 @@ from bayes_course.sandbox.supervisor import Supervisor
 
 import notebook_rules
 from answers import answer
-from helpers import UNIT, answering, cell, feedback, grade, hand_in, new_cell, small_course
+from helpers import (
+    UNIT,
+    answering,
+    cell,
+    configure,
+    feedback,
+    grade,
+    hand_in,
+    new_cell,
+    small_course,
+)
 
 RIGHT = """
 people = 0
@@ -101,8 +111,8 @@ def test_what_was_said_of_other_code_is_not_repeated(root, sittings, searches):
 
 def test_mistakes_that_were_mended_are_counted_without_names_and_cost_nothing(root, sittings):
     nb = sittings[2]
-    names = ["unweighted average", "`return` inside the loop"]
-    assert output(nb)["metadata"][MISTAKES_KEY] == {"exercise": "overall_rate", "names": names}
+    met = {"unweighted average": "Putting the groups back together", "`return` inside the loop": ""}
+    assert output(nb)["metadata"][MISTAKES_KEY] == {"exercise": "overall_rate", "sections": met}
     work = {"ada/w.ipynb": nb, "bo/w.ipynb": nb | {"x": 1}, "cy/w.ipynb": cleared(nb)}
     rows = grade(root, hand_in(root / "in", work))
 
@@ -110,7 +120,7 @@ def test_mistakes_that_were_mended_are_counted_without_names_and_cost_nothing(ro
     report = BeautifulSoup((root / "classroom/report.html").read_text("utf-8"), "html.parser")
     cards = text_of(str(report.select_one(".cards")))
     assert "Putting the groups back together 2 of 3" in cards
-    assert "unweighted average : 2, of whom 2 mended it" in cards
+    assert "unweighted average : 2, of whom 2 then got it right" in cards
     assert "inside the loop : 2" in cards
     assert not report.select(".cards a") and "unweighted" not in feedback(root, "ada")
     assert str(report).count("unweighted average") == 1
@@ -128,7 +138,7 @@ def test_mistakes_that_were_mended_are_counted_without_names_and_cost_nothing(ro
 def test_a_forged_record_is_only_text_and_changes_no_mark(root, sittings, forged):
     honest, nb = without_the_hints(sittings[1]), without_the_hints(sittings[1])
     output(nb)["metadata"][DIAGNOSIS_KEY]["diagnosis"] = forged
-    output(nb)["metadata"][MISTAKES_KEY]["names"] = ["a rude word", "\ud800"] * 9999
+    output(nb)["metadata"][MISTAKES_KEY]["sections"] = {f"rude {n}": "rude" for n in range(9999)}
     rows = grade(root, hand_in(root / "in", {"ada/w.ipynb": honest, "eve/w.ipynb": nb}))
 
     assert [rows["eve"][k] == rows["ada"][k] for k in ("auto_score", "status")] == [True, True]
@@ -146,3 +156,37 @@ def test_a_search_that_ends_its_worker_costs_nothing(root):
     rows = grade(root, hand_in(root / "in", work))
     assert [rows["bo"][k] == rows["ada"][k] for k in ("auto_score", "status")] == [True, True]
     assert "unweighted average" in feedback(root, "bo")
+
+
+def test_only_those_who_end_with_a_right_answer_count_as_having_got_it_right(root, sittings):
+    work = {"ada/w.ipynb": sittings[2], "bo/w.ipynb": without_the_hints(sittings[1])}
+    grade(root, hand_in(root / "in", work))
+    report = text_of((root / "classroom/report.html").read_text("utf-8"))
+    assert "unweighted average : 2, of whom 1 then got it right" in report
+
+
+def test_a_mistake_that_is_reworded_in_term_reaches_those_who_kept_their_outputs(root, sittings):
+    cases = root / "solutions" / UNIT / "cases.py"
+    cases.write_text(
+        cases.read_text("utf-8").replace('"unweighted average"', '"a plain mean"'), "utf-8"
+    )
+    grade(root, hand_in(root / "in", {"ada/w.ipynb": sittings[0]}))
+    assert "a plain mean" in feedback(root, "ada")
+
+
+def test_quotes_added_after_a_check_make_it_other_code(root, sittings):
+    nb = copy.deepcopy(sittings[2])
+    cell(nb, "overall_rate")["source"] = answer(
+        "overall_rate", RIGHT.replace("rates[group]", "rates['group']")
+    )
+    rows = grade(root, hand_in(root / "in", {"ada/w.ipynb": nb}))
+    assert rows["ada"]["status"] != "review" and "a variable in quotes" in feedback(root, "ada")
+
+
+def test_the_feedback_points_at_a_loop_that_cannot_end(root):
+    configure(root, "c.Limits.seconds = 0.5")
+    nb = answering(
+        "overall_rate", answer("overall_rate", "at = 0\nwhile at < len(sizes):\n    pass")
+    )
+    grade(root, hand_in(root / "in", {"ada/w.ipynb": nb}))
+    assert "Nothing inside this loop changes" in feedback(root, "ada")

@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from IPython.utils.capture import capture_output
 from msgspec.structs import replace
 
 from .cases import Outcome, Questions
@@ -121,7 +122,7 @@ def failure(error: BaseException, function: Callable[..., Any] | None = None) ->
 
 @contextlib.contextmanager
 def _quietly() -> Iterator[Callable[[], None]]:
-    """No warnings, no figures on the screen, and the notebook's random numbers left as found.
+    """No warnings, nothing on the screen, and the notebook's random numbers left as found.
 
     Gives a function that closes the figures made so far.
     """
@@ -138,7 +139,7 @@ def _quietly() -> Iterator[Callable[[], None]]:
                 pyplot.close(number)
 
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), capture_output(stdout=False, stderr=False):
             warnings.simplefilter("ignore")
             yield close_figures
     finally:

@@ -62,6 +62,7 @@ class Handout:
 
     supplied: list[str] = field(default_factory=list)  # other functions, and constants to be used
     examples: list[str] = field(default_factory=list)  # variables that an answer should not read
+    helpers: dict[str, str] = field(default_factory=dict)  # a fingerprint of each that is no stub
     docstring: str = ""  # of the stub, with its worked example
     has_own_labels: bool = False  # a right answer spells out a column or a value of its input
     keys_suffice: list[int] = field(

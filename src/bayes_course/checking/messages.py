@@ -74,7 +74,7 @@ def passed(suite: Suite) -> Message:
 def not_attempted(suite: Suite) -> Message:
     advice = (
         "Replace the line `raise NotImplementedError()` with your code, run that cell, and then "
-        "run this one again."
+        "run this one again. Nothing below that line is run until you delete it."
     )
     return Message(State.NOT_ATTEMPTED, f"Not attempted: `{suite.name}`.", paragraphs=[advice])
 
@@ -83,7 +83,7 @@ def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], found: Diag
     """What `check` says of a wrong answer."""
     case, outcome = suite.cases[found.example], outcomes[found.example]
     paragraphs = list(found.remarks)
-    if not outcome.error:
+    if not outcome.error and outcome.value is not None:
         paragraphs.append(cut(difference(outcome.value, case.expected, suite.close) or ""))
     right = [group for group in suite.groups if group not in verdict.failed]
     closing = f"Already right: {'; '.join(right)}. " if right else ""

@@ -27,8 +27,10 @@ class Mark:
 class MistakeMet:
     """One that `check` found while the student worked. It has no bearing on any mark."""
 
+    exercise: str
     name: str
     section: str  # of the lesson, if one treats it
+    is_listed: bool  # by the exercise's author. Any other name is only the notebook's word.
 
 
 @dataclass(frozen=True)

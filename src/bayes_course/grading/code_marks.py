@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ..checking.cases import Suite
+from ..checking.diagnosis import endless_loops
 from ..checking.diagnosis.causes import Cause, Diagnosis
 from ..checking.diagnosis.diagnosing import from_results
 from ..checking.messages import Message, explain
 from ..checking.states import State
 from ..classroom.results import Mark
 from ..notebooks.statements import first_line
-from ..sandbox.limits import Limits
+from ..sandbox.limits import Fault, Limits
 from .retries import Evidence
 from .trials import Trial
 
@@ -51,7 +52,10 @@ def mark_of(
         return replace(mark, state=State.NOT_ATTEMPTED, message=message)
     if trial.response.fault:
         words = trial.response.fault.words(limits)
-        message = Message(State.NOT_YET, f"`{name}` {words}.")
+        is_endless = trial.response.fault in (Fault.HUNG, Fault.MEMORY)
+        functions = [each.source for each in evidence.related.statements if each.defines]
+        causes = endless_loops.in_source(functions) if is_endless else []
+        message = Message(State.NOT_YET, f"`{name}` {words}.", causes)
         return replace(mark, message=message, mistake=words.split(":")[0])
     shown = evidence.public
     if trial.script.stand_ins or not shown or shown.response.fault or shown.is_right:

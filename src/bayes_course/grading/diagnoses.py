@@ -39,9 +39,10 @@ def mistakes_met(notebook: Notebook, suites: Mapping[str, Suite]) -> tuple[Mista
     met = []
     for saved in [saved for cell in notebook.cells for saved in cell.mistakes_met]:
         if suite := suites.get(saved.exercise):
-            sections = {mistake.name: mistake.section for mistake in suite.mistakes}
-            names = [_text(name, LONGEST_NAME) for name in saved.names[:MOST_MET]]
-            met += [MistakeMet(name, sections.get(name, "")) for name in names]
+            listed = {mistake.name for mistake in suite.mistakes}
+            for name, section in list(saved.sections.items())[:MOST_MET]:
+                cause = _vetted(Cause(name, "", section=section), suite)
+                met.append(MistakeMet(suite.name, cause.name, cause.section, name in listed))
     return tuple(dict.fromkeys(met))[: MOST_MET * len(suites)]
 
 

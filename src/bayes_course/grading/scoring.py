@@ -194,7 +194,7 @@ class _Scoring:
         if not old or old.points is None:
             return mark
         points = old.points * mark.out_of / old.out_of
-        if old.state != State.CORRECT and (mark.points is None or points <= mark.points):
+        if old.state != State.CORRECT and (mark.points is None or points < mark.points):
             return mark
         self.notes.append(f"{name} has since been changed, and was graded as it was handed out.")
         return replace(old, points=points, out_of=mark.out_of, digest=mark.digest)

@@ -40,7 +40,7 @@ class MistakesMet:
     """The name of each mistake that `check` has found in an exercise so far."""
 
     exercise: str
-    names: list[str]
+    sections: dict[str, str]  # of the lesson, by the mistake's name; empty for a slip in Python
 
 
 def fingerprints(source: str) -> list[tuple[str, str]]:
@@ -52,6 +52,6 @@ def fingerprints(source: str) -> list[tuple[str, str]]:
         with warnings.catch_warnings(action="ignore"):
             nodes = ast.walk(ast.parse(source))
         functions = [node for node in nodes if isinstance(node, ast.FunctionDef)]
-        return [(f.name, digest(re.sub(r"['\"\\]", "", ast.unparse(f)))) for f in functions]
+        return [(f.name, digest(re.sub(r"\\*['\"]+", "'", ast.unparse(f)))) for f in functions]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []

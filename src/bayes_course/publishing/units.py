@@ -16,6 +16,7 @@ from ..checking.generating import CaseMaker
 from ..course import CourseError
 from ..files import digest
 from ..notebooks import reading
+from ..notebooks.saved_checks import fingerprints
 from ..notebooks.slicing import Code
 
 
@@ -72,7 +73,10 @@ class Unit:
         functions = {each for statement in handout.statements for each in statement.defines}
         variables = {each for statement in handout.statements for each in statement.assigns}
         needed = {each for s in self.code.slice(name).statements for each in s.assigns}
-        return Handout(sorted((functions - {name}) | needed), sorted(variables - needed), docstring)
+        written = [each for each in handout.statements if each.defines and not each.is_stub]
+        helpers = dict(pair for each in written for pair in fingerprints(each.source)[:1])
+        supplied = sorted((functions - {name}) | needed)
+        return Handout(supplied, sorted(variables - needed), helpers, docstring)
 
     def _define(self, name: str, code: Code) -> Callable[..., Any]:
         try:

@@ -66,7 +66,7 @@ def _summarise_unit(unit: str, totals: list[Total]) -> UnitSummary:
         histogram=_histogram(percents),
         outcomes=_outcomes(scored),
         mistakes=mistakes,
-        reteach=reteach(scored),
+        reteach=reteach(totals),
         review=[total for total in totals if total.status == Status.REVIEW],
         pending=[total for total in totals if total.pending],
         missing=[total for total in totals if total.status == Status.MISSING],
@@ -100,12 +100,12 @@ def _outcomes(totals: list[Total]) -> dict[str, Counter[str]]:
 
 
 def _mistakes(totals: list[Total]) -> list[MistakeSummary]:
-    """The named mistakes, ranked by how many students made them and then by the points lost."""
+    """The mistakes, ranked by how many students made them and then by the points lost."""
     occurrences = defaultdict(list)
     for total in totals:
         for line in _code_lines(total):
-            if line.mark.mistake and not line.has_full_marks:
-                occurrences[line.mark.mistake].append((total, line))
+            if line.mark.state == State.NOT_YET and not line.has_full_marks:
+                occurrences[line.mark.mistake or "no cause found"].append((total, line))
     mistakes = [_summarise_mistake(name, found) for name, found in occurrences.items()]
     return sorted(mistakes, key=lambda m: (-len(m.students), -m.points_lost, m.name))
 

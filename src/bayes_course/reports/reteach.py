@@ -1,67 +1,79 @@
-"""What a class found hard: the mistakes handed in, and those met and mended on the way.
+"""What a class found hard: the mistakes handed in, and those met on the way.
 
 It is all counts. No student is named beside a mistake that they have mended.
 """
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 
-from ..checking.diagnosis.causes import Cause
 from ..classroom.totals import Total
 
-MOST_SECTIONS, MOST_MISTAKES, MOST_SLIPS = 3, 3, 6
-FEWEST_FOR_A_SLIP = 2  # students. Its name comes from a notebook, where anything could be typed.
+MOST_SECTIONS = 3
+FEWEST = 2  # students, for a name that only their notebooks vouch for
 
 
-@dataclass(frozen=True)
+@dataclass
 class Count:
     name: str  # of a mistake
-    students: int  # who made it at any time
-    handed_in: int  # those who had not mended it
+    section: str  # of the lesson; empty for a slip in Python
+    students: set[str] = field(default_factory=set)  # who made it at any time
+    not_yet_right: set[str] = field(default_factory=set)  # in an exercise where they made it
+    exercises: set[str] = field(default_factory=set)
+    advice: str = ""  # that one of them was given in the feedback
+    is_vouched_for: bool = False  # by the author's list, or by an answer that was handed in
+
+    @property
+    def got_it_right(self) -> int:
+        return len(self.students - self.not_yet_right)
 
 
 @dataclass(frozen=True)
 class Section:
-    name: str  # in the lesson
+    name: str
     students: int  # who made any mistake that it treats
-    mistakes: list[Count]  # the commonest
-    advice: str  # that one student was given for the first of those
+    mistakes: list[Count]  # commonest first
 
 
 @dataclass(frozen=True)
 class Reteach:
-    sections: list[Section]
-    slips: list[Count]  # that no section of the lesson treats
+    out_of: int  # students who handed something in
+    sections: list[Section]  # those that most students had trouble with
+    slips: list[Count]
 
 
 def reteach(totals: list[Total]) -> Reteach:
-    made: dict[str, Counter[str]] = defaultdict(Counter)  # by section, then by mistake
-    kept: dict[str, Counter[str]] = defaultdict(Counter)
-    students = Counter[str]()
-    advice: dict[tuple[str, str], str] = {}
+    totals = [total for total in totals if total.submission]
+    by_section = defaultdict(list)
+    for count in sorted(_counts(totals), key=lambda count: (-len(count.students), count.name)):
+        if count.is_vouched_for or len(count.students) >= FEWEST:
+            by_section[count.section].append(count)
+    slips = by_section.pop("", [])
+    sections = [
+        Section(name, len(set().union(*(count.students for count in counts))), counts)
+        for name, counts in by_section.items()
+    ]
+    sections.sort(key=lambda section: section.students, reverse=True)
+    return Reteach(len(totals), sections[:MOST_SECTIONS], slips)
+
+
+def _counts(totals: list[Total]) -> list[Count]:
+    counts: dict[tuple[str, str], Count] = {}
+
+    def add(student: str, exercise: str, name: str, section: str, is_right: bool) -> Count:
+        count = counts.setdefault((name, section), Count(name, section))
+        count.students.add(student)
+        count.exercises.add(exercise)
+        if not is_right:
+            count.not_yet_right.add(student)
+        return count
+
     for total in totals:
-        unmended = {(cause.section, cause.name): cause.advice for cause in _handed_in(total)}
-        met = {(mistake.section, mistake.name) for mistake in total.result.mistakes_met}
-        met = {pair for pair in met if pair[1] not in {name for _, name in unmended}}
-        for section, name in [*unmended, *met]:
-            made[section][name] += 1
-            kept[section][name] += (section, name) in unmended
-        students.update({section for section, _ in [*unmended, *met] if section})
-        advice |= {pair: words for pair, words in unmended.items() if words}
-
-    def counts(section: str) -> list[Count]:
-        ranked = sorted(made[section].items(), key=lambda pair: (-pair[1], pair[0]))
-        return [Count(name, count, kept[section][name]) for name, count in ranked]
-
-    sections = []
-    for name in sorted(students, key=lambda name: (-students[name], name))[:MOST_SECTIONS]:
-        commonest = counts(name)[:MOST_MISTAKES]
-        told = advice.get((name, commonest[0].name), "")
-        sections.append(Section(name, students[name], commonest, told))
-    slips = [count for count in counts("") if count.students >= FEWEST_FOR_A_SLIP]
-    return Reteach(sections, slips[:MOST_SLIPS])
-
-
-def _handed_in(total: Total) -> list[Cause]:
-    lines = [line for line in total.lines if not (line.has_full_marks or line.is_dropped)]
-    return [cause for line in lines if line.mark.message for cause in line.mark.message.causes]
+        for line in [line for line in total.lines if not line.is_dropped]:
+            exercise, message, is_right = line.mark.question, line.mark.message, line.has_full_marks
+            for met in [met for met in total.result.mistakes_met if met.exercise == exercise]:
+                count = add(total.student, exercise, met.name, met.section, is_right)
+                count.is_vouched_for |= met.is_listed
+            for cause in message.causes if message and not is_right else ():
+                count = add(total.student, exercise, cause.name, cause.section, is_right)
+                count.is_vouched_for, count.advice = True, count.advice or cause.advice
+    return list(counts.values())

@@ -105,7 +105,10 @@ class Simulator:
     def _saved(self, name: str, plan: str, rng: random.Random) -> Json:
         """They have met a mistake or two on the way."""
         suite = self._public[name]
-        met = [m.name for rank, m in enumerate(suite.mistakes) if rng.random() < 0.3 / (rank + 1)]
+        known = enumerate(suite.mistakes, 1)
+        met = {
+            m.name: m.section for rank, m in known if rng.random() < 0.3 / rank or m.name == plan
+        }
         if plan == BLANK:
             return {}
         if plan == RIGHT:
@@ -114,7 +117,7 @@ class Simulator:
         check = SavedCheck(name, suite.fingerprint, dict(fingerprints(self.code(name, plan))))
         found = asdict(from_results(suite, outcomes))
         return {
-            MISTAKES_KEY: asdict(MistakesMet(name, list(dict.fromkeys([*met, plan])))),
+            MISTAKES_KEY: asdict(MistakesMet(name, met)),
             DIAGNOSIS_KEY: asdict(SavedDiagnosis(check, Attempt(suite, outcomes).digest, found)),
         }
 

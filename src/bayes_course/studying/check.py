@@ -1,9 +1,6 @@
 """`check` and `hint`, as a student calls them."""
 
-import contextlib
-import inspect
 import sys
-import textwrap
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -18,7 +15,7 @@ from ..checking.diagnosis import endless_loops
 from ..checking.diagnosis.attempts import Attempt
 from ..checking.diagnosis.causes import Diagnosis
 from ..checking.diagnosis.diagnosing import SECONDS, diagnose
-from ..checking.diagnosis.student_code import functions_in
+from ..checking.diagnosis.student_code import fingerprint, functions_in
 from ..checking.judging import judge
 from ..checking.messages import Message
 from ..checking.states import State
@@ -28,7 +25,6 @@ from ..notebooks.saved_checks import (
     MISTAKES_KEY,
     SavedCheck,
     SavedDiagnosis,
-    fingerprints,
 )
 from . import mistakes_met
 from .printing import say, tell
@@ -52,8 +48,8 @@ def check(function: Callable[..., Any]) -> None:
         message, metadata = messages.never_ends(suite, endless), {}
     else:
         message, metadata = _tried(function, suite)
-    met = mistakes_met.record(suite.name, [cause.name for cause in message.causes])
-    tell(message, metadata | ({MISTAKES_KEY: asdict(met)} if met.names else {}))
+    met = mistakes_met.record(suite.name, message.causes)
+    tell(message, metadata | ({MISTAKES_KEY: asdict(met)} if met.sections else {}))
 
 
 def _tried(function: Callable[..., Any], suite: Suite) -> tuple[Message, dict[str, Any]]:
@@ -156,11 +152,7 @@ def _too_slow(seconds: float, allowed: float) -> str:
 
 
 def _saved_check(function: Callable[..., Any], suite: Suite) -> SavedCheck:
-    functions: dict[str, str] = {}
-    for each in functions_in(function):
-        with contextlib.suppress(OSError, TypeError):  # its source can't be found
-            source = textwrap.dedent(inspect.getsource(each.__code__))
-            functions.update(fingerprints(source)[:1])
+    functions = dict(pair for each in functions_in(function) for pair in fingerprint(each).items())
     return SavedCheck(suite.name, suite.fingerprint, functions)
 
 

@@ -1,5 +1,6 @@
 """`your_turn`: a line for a lesson's reader to type. It is checked at once, and never graded."""
 
+import re
 import sys
 from dataclasses import dataclass, field
 from typing import Any
@@ -53,7 +54,7 @@ def _verdict(turn: Turn, got: Any, namespace: dict[str, Any]) -> Message:
     if (fault := difference(got, wanted, _CLOSE)) is None:
         return Message(State.CORRECT, "Yes.", paragraphs=[turn.right])
     reasons = [
-        why
+        _reason(filling, why, namespace.get("In", [""])[-1])
         for filling, why in turn.wrong
         if difference(got, turn.value_with(filling, namespace), _CLOSE) is None
     ]
@@ -64,6 +65,13 @@ def _verdict(turn: Turn, got: Any, namespace: dict[str, Any]) -> Message:
         example=[("You have", cut(written(got)))],
         folded=_help(turn),
     )
+
+
+def _reason(filling: str, why: str, cell: str) -> str:
+    """Other code can give the same value, and then the reason is not about the reader's own."""
+    if re.sub(r"\s", "", filling).replace("'", '"') in re.sub(r"\s", "", cell).replace("'", '"'):
+        return why
+    return f"Your line gives the same result as `{filling}`. What is wrong with that one? {why}"
 
 
 def _help(turn: Turn) -> list[tuple[str, str]]:

@@ -81,8 +81,9 @@ class Attempt:
 
     @property
     def digest(self) -> str:
-        """Of what it did, to as many figures as any machine would agree on."""
-        return digest([outcome.error or written(outcome.value) for outcome in self.outcomes])
+        """Of what it did, to as many figures as any machine would agree on, and what is known."""
+        known = [(mistake.name, mistake.advice, mistake.section) for mistake in self.suite.mistakes]
+        return digest(known, [outcome.error or written(outcome.value) for outcome in self.outcomes])
 
     def smallest(self, numbers: Iterable[int]) -> int:
         return min(sorted(numbers), key=lambda n: len(json.dumps(self.suite.cases[n].inputs)))

@@ -30,8 +30,8 @@ class Bench:
         self.overlooks_changed_arguments = False
         self._deadline = time.thread_time() + seconds
         self._seconds_a_case = MOST_SECONDS
-        self._bounds = Bounds()
-        self._namespace = {**code.namespace, bounds.NAME: self._bounds}
+        self.bounds = Bounds()
+        self._namespace = {**code.namespace, bounds.NAME: self.bounds}
         for name in {node.id for node in code.nodes(ast.Name)} & code.namespace.keys():
             if tags(code.namespace[name]) & {"ITEMS", "CHANGEABLE"}:
                 with contextlib.suppress(Exception):  # not everything can be copied
@@ -44,7 +44,8 @@ class Bench:
     def repeats(self, code: StudentCode, number: int, earlier: Outcome) -> bool:
         """Whether the code does here what it did before. Its time sets the bound for variants."""
         started = time.thread_time()
-        outcome, _ = self.time_trial(code, number, MOST_SECONDS)
+        function = self.function(code)
+        outcome = self.outcome(function, number, MOST_SECONDS) if function else Outcome()
         if not outcome.error:  # or else it may have stopped before its slow part
             taken = time.thread_time() - started
             self._seconds_a_case = min(MOST_SECONDS, LEAST_SECONDS + SLOWER_BY * taken)
@@ -53,22 +54,17 @@ class Bench:
     def function(self, code: StudentCode) -> Callable[..., Any] | None:
         """The answer with its bounds, or None if it isn't valid Python."""
         try:
-            return self._defined(code, self._bounds.applied(code.tree), "<variant>", {})
+            return self._defined(code, self.bounds.applied(code.tree), "<variant>", {})
         except (Exception, OutOfBounds):
             return None
 
     def outcome(self, function: Callable[..., Any], number: int, seconds: float = 0) -> Outcome:
-        self._bounds.allow(seconds or self._seconds_a_case)
+        self.bounds.allow(seconds or self._seconds_a_case)
         try:
             outcome = self._call(function, number)
         except OutOfBounds:
             return Outcome(error=STOPPED)
         return replace(outcome, changed="") if self.overlooks_changed_arguments else outcome
-
-    def time_trial(self, code: StudentCode, number: int, seconds: float) -> tuple[Outcome, int]:
-        """The outcome, and the line at which the clock was last looked at."""
-        function = self.function(code)
-        return self.outcome(function, number, seconds) if function else Outcome(), self._bounds.line
 
     def watch(self, code: StudentCode, number: int, seconds: float = MOST_SECONDS) -> Run:
         watcher = Watcher(code)

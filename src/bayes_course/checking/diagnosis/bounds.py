@@ -10,6 +10,7 @@ import contextlib
 import copy
 import math
 import numbers
+import sys
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -48,6 +49,7 @@ class Bounds:
 
     def __init__(self) -> None:
         self.line = 0  # of the last `for` or `while` to go round
+        self.variables: dict[str, Any] = {}  # of the function that last ran out of time
         self._deadline = math.inf
         self._done: dict[ast.AST, ast.AST] = {}  # variants share most of their nodes
 
@@ -57,6 +59,7 @@ class Bounds:
     def tick(self, line: int) -> bool:
         self.line = line or self.line
         if time.thread_time() > self._deadline:
+            self.variables = dict(sys._getframe(1).f_locals)
             raise OutOfBounds
         return True
 

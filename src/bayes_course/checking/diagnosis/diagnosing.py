@@ -71,7 +71,7 @@ def investigate(
     function: Callable[..., Any], suite: Suite, outcomes: list[Outcome], seconds: float = SECONDS
 ) -> Diagnosis:
     """Watch the function, and try variants of it."""
-    attempt, code = Attempt(suite, outcomes), StudentCode.of(function, suite.handout.supplied)
+    attempt, code = Attempt(suite, outcomes), StudentCode.of(function, suite.handout)
     if not code or attempt.outcome.error == "MemoryError":
         return from_results(suite, outcomes)
     code = replace(code, namespace=code.namespace | LIBRARIES)
@@ -145,7 +145,9 @@ class _Inquiry:
     def _cause(self, step: Step, mended: Step, search: Search) -> Cause:
         """What one edit of a mend shows."""
         assert step.edit and step.before
-        edited = step.edit.cause(step.code)
+        edited = step.edit.cause(step.before.code)
+        if not step.edit.is_python:
+            edited = replace(edited, section=step.attempt.suite.section)
         if step.before.attempt.outcome.error:
             return _of_an_error(edited, step, self._watch(step.before))
         if step.edit.is_python:
@@ -177,6 +179,8 @@ def _could_hide_another(attempt: Attempt, mended: Step) -> bool:
         return True
     if mended.is_in_one_line or edit.rank > Rank.POSSIBLE:
         return False
+    if attempt.outcome.error in ("NameError", "UnboundLocalError") and not edit.how:
+        return False  # any other variable would do away with that error
     if attempt.outcome.error or attempt.outcome.value is None:
         return edit.is_python and edit.rank == Rank.LIKELY
     return mended.is_right or first.gain == Gain.GROUP

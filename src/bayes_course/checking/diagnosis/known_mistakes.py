@@ -1,7 +1,7 @@
 """Whether an answer does what one of the author's known mistakes does."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..cases import Mistake, Outcome, Suite
@@ -53,7 +53,9 @@ def traces(attempt: Attempt, used: set[int]) -> list[Cause]:
             explained |= places
             numbers = {number for number, _ in places}
             example = attempt.example if attempt.example in numbers else attempt.smallest(numbers)
-            causes.append(Match(mistake, numbers, False).cause(example))
+            cause = Match(mistake, numbers, False).cause(example)
+            advice = f"This shows on some cases, and may not be all that is wrong. {cause.advice}"
+            causes.append(replace(cause, advice=advice))
     return causes
 
 

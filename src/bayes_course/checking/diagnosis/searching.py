@@ -76,7 +76,10 @@ class Step:
             return False
         if len(first.before.attempt.parts_right - first.attempt.parts_right) > 2:
             return True
-        return self.is_in_one_line and first.gain != Gain.KNOWN
+        if first.gain == Gain.KNOWN:
+            return False
+        is_guess = first.gain != Gain.RUNS and any(edit.rank > Rank.LIKELY for edit in self.edits)
+        return is_guess or self.is_in_one_line
 
     @property
     def is_proved(self) -> bool:

@@ -12,6 +12,9 @@ from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
+from ...notebooks.saved_checks import fingerprints
+from ..cases import Handout
+
 MOST_LINES = 400
 LONGEST_QUOTE = 70  # characters of an expression
 LOOPS = ast.For | ast.While
@@ -31,9 +34,10 @@ class StudentCode:
     namespace: dict[str, Any]  # the notebook's
 
     @classmethod
-    def of(cls, function: Callable[..., Any], supplied: Collection[str]) -> "StudentCode | None":
+    def of(cls, function: Callable[..., Any], handout: Handout) -> "StudentCode | None":
         """None unless it was made by `def`, and its source is at hand."""
-        functions = functions_in(function, without=supplied)
+        changed = [each.__name__ for each in functions_in(function) if _was_changed(each, handout)]
+        functions = functions_in(function, without=set(handout.supplied) - set(changed))
         functions = [each for each in functions if each.__code__.co_name != "<lambda>"]
         if not functions or functions[0] is not inspect.unwrap(function):
             return None
@@ -144,7 +148,10 @@ class StudentCode:
         return not starts or not all(isinstance(start.value, fresh) for start in starts)
 
     def is_printed(self, node: ast.AST) -> bool:
-        return any(called(call) in ("print", "display") for call in self.around(node, ast.Call))
+        """Or else put in a title."""
+        holders = self.around(node, ast.Call | ast.keyword)
+        shows = ("print", "display", "title", "set_title", "suptitle")
+        return any((called(each) or getattr(each, "arg", "")) in shows for each in holders)
 
     def assignment_before(self, name: ast.Name) -> ast.AST | None:
         """The nearest assignment or loop above a variable that gives it a value."""
@@ -178,8 +185,11 @@ class StudentCode:
 
     def varied(self, changes: Changes) -> "StudentCode":
         """A variant. All that is unchanged is shared with this, which makes it quick."""
+        return replace(self, tree=self.varied_part(self.tree, changes))
+
+    def varied_part(self, part: ast.AST, changes: Changes) -> Any:
         on_the_way = {holder for node in changes for holder in self.around(node)}
-        return replace(self, tree=_rebuilt(self.tree, dict(changes), on_the_way))
+        return _rebuilt(part, dict(changes), on_the_way)
 
 
 def _rebuilt(node: Any, changes: dict[ast.AST, Any], on_the_way: set[ast.AST]) -> Any:
@@ -269,6 +279,18 @@ def functions_in(function: Callable[..., Any], without: Collection[str] = ()) ->
             if is_theirs and helper not in found:
                 found.append(helper)
     return found
+
+
+def fingerprint(function: FunctionType) -> dict[str, str]:
+    """By its name; empty if its source can't be found."""
+    with contextlib.suppress(OSError, TypeError):
+        return dict(fingerprints(textwrap.dedent(inspect.getsource(function.__code__)))[:1])
+    return {}
+
+
+def _was_changed(function: FunctionType, handout: Handout) -> bool:
+    """A helper that came with the exercise is the student's own once they have edited it."""
+    return any(handout.helpers.get(name, now) != now for name, now in fingerprint(function).items())
 
 
 def _names_used(code: CodeType) -> Iterator[str]:

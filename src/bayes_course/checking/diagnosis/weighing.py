@@ -48,6 +48,8 @@ def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
     cause = (
         hard_coding.numbers(run, attempt)
         or unfinished.unwritten_branch(run)
+        or pitfalls.only_the_last_pass(run)
+        or pitfalls.nested_instead_of_paired(run, attempt)
         or pitfalls.first_of_repeats(run)
         or pitfalls.key_never_found(run)
         or unfinished.unused_argument(run)
@@ -55,13 +57,12 @@ def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
         or unfinished.unused_dict_values(run, attempt)
         or unfinished.logs_never_undone(run, attempt)
         or pitfalls.total_not_yet_complete(run)
-        or (None if attempt.is_telling else results.placeholders(attempt))
+        or unfinished.placeholder(run, attempt)
     )
     if not cause and (causes := traces(attempt, _used(run))):
         return causes
     cause = (
         cause
-        or results.placeholders(attempt)
         or unfinished.only_some_items(run)
         or unfinished.unused_value(run)
         or unfinished.marked_unfinished(run)
@@ -79,9 +80,9 @@ def believable_match(run: Run, attempt: Attempt) -> Match | None:
         return match
     if attempt.is_telling:
         return match
-    if is_at_odds(run, match) and not attempt.is_at_an_edge:
+    if is_at_odds(run, match) and not (attempt.is_at_an_edge or attempt.is_constant):
         return None
-    is_firm = (match.is_exact or attempt.is_at_an_edge) and not results.placeholders(attempt)
+    is_firm = (match.is_exact or attempt.is_at_an_edge) and not unfinished.placeholder(run, attempt)
     return match if is_firm else None
 
 

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..causes import Cause
-from ..student_code import Changes, StudentCode, quoted
+from ..student_code import Changes, StudentCode
 
 LIBRARIES = {"_np": np, "_pd": pd}  # for edits to use, whatever the student has imported
 
@@ -37,17 +38,18 @@ class Edit:
     family: str = ""  # edits of one family are also tried all at once
 
     def cause(self, code: StudentCode) -> Cause:
-        mend = f"in the line {quoted(code.line(self.at))}, {self.how or self._replacements(code)}."
-        return Cause(self.name, self.advice, code.line(self.at), mend=mend)
+        line = code.line(self.at)
+        mend = f"find the line `{line}`, and {self.how}." if self.how else self._new_lines(code)
+        return Cause(self.name, self.advice, line, mend=mend)
 
-    def _replacements(self, code: StudentCode) -> str:
-        old, new = next(iter(self.changes.items()))
-        assert isinstance(new, ast.AST)
-        source = ast.unparse(ast.fix_missing_locations(new))
-        for name in LIBRARIES:
-            source = source.replace(f"{name}.", f"{name[1:]}.")
-        others = ", and likewise elsewhere" if len(self.changes) > 1 else ""
-        return f"try {quoted(source)} in place of {code.text(old)}{others}"
+    def _new_lines(self, code: StudentCode) -> str:
+        parts = []
+        for old in sorted({code.statement(node) for node in self.changes}, key=lambda s: s.lineno):
+            new = ast.unparse(ast.fix_missing_locations(code.varied_part(old, self.changes)))
+            for name in LIBRARIES:
+                new = re.sub(rf"\b{name}\.", f"{name[1:]}.", new)
+            parts.append(f"`{new.splitlines()[0]}` in place of `{code.line(old)}`")
+        return f"try {'; and '.join(parts)}."
 
 
 @cache

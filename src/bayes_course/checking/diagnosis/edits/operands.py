@@ -33,6 +33,8 @@ def edits(run: Run) -> Iterator[Edit]:
         yield from _comparison_spread(node, code)
         yield from _whole_for_item(node, run)
     yield from _factors_left_out(run)
+    yield from _entries_for_the_whole(run)
+    yield from _arguments_for_a_list(run)
     yield from _swapped_targets(code)
     yield from _swapped_variables(run)
 
@@ -248,12 +250,48 @@ def _swapped_parts(node: ast.expr, code: StudentCode) -> Iterator[Edit]:
     parts = getattr(node, field) if field else []
     if isinstance(node, ast.IfExp):
         parts = [node.body, node.orelse]
+    if isinstance(node, ast.DictComp):
+        parts = [node.key, node.value]
     for one, other in combinations(parts[:5], 2):
         if called(node) in ("min", "max", "isinstance"):
             return
         advice = f"{code.text(one)} and {code.text(other)} are in each other's places."
         changes = {one: changed(other), other: changed(one)}
-        yield Edit("two things swapped", advice, one, changes, Rank.LIKELY, how="swap the two")
+        yield Edit("two things swapped", advice, one, changes, Rank.LIKELY)
+
+
+def _arguments_for_a_list(run: Run) -> Iterator[Edit]:
+    call = run.failed_at
+    if isinstance(call, ast.Call) and len(call.args) > 1:
+        *others, one, other = call.args
+        advice = (
+            f"{run.code.text(one)} and {run.code.text(other)} are passed as "
+            "two separate arguments. "
+            "The function wants them together, in one list."
+        )
+        changes = {call: changed(call, args=[*others, build("[A, B]", one, A=one, B=other)])}
+        yield Edit("two arguments for one list", advice, call, changes, Rank.LIKELY, True)
+
+
+def _entries_for_the_whole(run: Run) -> Iterator[Edit]:
+    """`result = value` in a loop, where `result` began as a dict to be filled."""
+    code = run.code
+    for statement in code.nodes(ast.Assign):
+        target, loops = statement.targets[0], code.around(statement, ast.For)
+        if isinstance(target, ast.Name) and loops and isinstance(code.source_of(target), ast.Dict):
+            advice = f"This replaces the whole dict `{target.id}`, instead of one entry in it."
+            for key in bound_in(loops[0].target):
+                new = build(
+                    "A[B] = C", statement, A=target, B=variable(key, target), C=statement.value
+                )
+                yield Edit(
+                    "the whole for one entry",
+                    advice,
+                    statement,
+                    {statement: new},
+                    Rank.LIKELY,
+                    True,
+                )
 
 
 def _swapped_targets(code: StudentCode) -> Iterator[Edit]:
@@ -265,7 +303,7 @@ def _swapped_targets(code: StudentCode) -> Iterator[Edit]:
             )
             changes = {one: changed(other), other: changed(one)}
             name = "unpacking in the wrong order"
-            yield Edit(name, advice, node, changes, Rank.LIKELY, how="swap the two names")
+            yield Edit(name, advice, node, changes, Rank.LIKELY)
 
 
 def _swapped_variables(run: Run) -> Iterator[Edit]:
@@ -283,8 +321,7 @@ def _swapped_variables(run: Run) -> Iterator[Edit]:
             if _could_stand_for(other, next(n for n in places if n.id == one), run):
                 changes = {n: variable(other if n.id == one else one, n) for n in places}
                 advice = f"`{one}` and `{other}` are each used where the other belongs."
-                how = "swap the two" if part in simple else "and throughout, swap the two"
-                yield Edit("two things swapped", advice, places[0], changes, Rank.POSSIBLE, how=how)
+                yield Edit("two things swapped", advice, places[0], changes, Rank.POSSIBLE)
 
 
 def _comparison_spread(node: ast.expr, code: StudentCode) -> Iterator[Edit]:

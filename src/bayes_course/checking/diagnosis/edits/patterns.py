@@ -61,8 +61,6 @@ def edits(run: Run, rank: Rank) -> Iterator[Edit]:
 def _is_in_place(where: str, node: ast.AST, run: Run) -> bool:
     code, parent = run.code, run.code.parents[node]
     match where:
-        case "failing":
-            return node is run.failed_at
         case "loop":
             return bool(code.around(node, LOOPS))
         case "test":
@@ -174,4 +172,5 @@ def _edit(slip: Slip, node: ast.AST, changes: Any, rule: str, bound: Bound, run:
         return "something else" if run.value(part) is UNKNOWN else describe(run.value(part))
 
     advice = re.sub(r"\{(\w+)(\.is)?\}", quote, slip.says)
-    return Edit(slip.name, advice, node, changes, slip.rank, slip.python, family=rule)
+    family = rule if slip.rank <= Rank.LIKELY else ""
+    return Edit(slip.name, advice, node, changes, slip.rank, slip.python, family=family)

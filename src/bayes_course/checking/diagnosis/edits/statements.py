@@ -19,6 +19,7 @@ drop_duplicates log exp ceil min max sum reversed set_index to to_numpy tolist c
 
 def edits(run: Run) -> Iterator[Edit]:
     code = run.code
+    yield from _starting_values(run)
     for statement in code.nodes(ast.stmt):
         if statement in code.tree.body:
             continue
@@ -36,6 +37,24 @@ def edits(run: Run) -> Iterator[Edit]:
             yield from _after_a_match(statement, code)
         if isinstance(statement, LOOPS):
             yield from _changing_total(statement, code)
+
+
+def _starting_values(run: Run) -> Iterator[Edit]:
+    """For a variable that is read before it has a value."""
+    code, node = run.code, getattr(run.failed_at, "target", run.failed_at)
+    if not isinstance(run.error, UnboundLocalError) or not isinstance(node, ast.Name):
+        return
+    for loop in code.around(node, LOOPS):
+        for value in [*code.parameters, "0", "1", "False", "True", "[]", "{}"]:
+            line = f"{node.id} = {value}"
+            advice, how = (
+                f"`{node.id}` has no starting value.",
+                f"put `{line}` before {_header(loop, code)}",
+            )
+            changes = {loop: [build(line, loop), loop]}
+            yield Edit(
+                "a variable with no value yet", advice, node, changes, Rank.LIKELY, True, how
+            )
 
 
 def _header(block: ast.stmt, code: StudentCode) -> str:
@@ -257,7 +276,7 @@ def _after_a_match(test: ast.If, code: StudentCode) -> Iterator[Edit]:
         yield Edit("using what should be skipped", advice, test, changes, Rank.POSSIBLE, how=how)
     advice = "The loop carries on after this test has held, so it can hold again for a later item."
     changes = {last: [last, build("break", last)]}
-    how = "end the lines under it with `break`"
+    how = "add `break` as the last line under it"
     yield Edit("not stopping at the first match", advice, test, changes, Rank.LIKELY, how=how)
     for compare in [node for node in ast.walk(test.test) if isinstance(node, ast.Compare)]:
         sides = [compare.left, compare.comparators[0]]

@@ -47,7 +47,7 @@ _REFUSALS = [
     (
         r"features, but .* is expecting|feature names should match|must have shape",
         "other columns than in training",
-        "What it is given doesn't have the columns that the model was fitted on.",
+        "It needs the very columns that it was fitted on, in the same order.",
     ),
     (
         r"inconsistent numbers of samples|must have same first dim"
@@ -102,6 +102,7 @@ def not_a_function(run: Run) -> Cause | None:
     if isinstance(node.func, ast.Name) and hasattr(builtins, node.func.id):
         advice = f"You have a variable called `{node.func.id}`, which hides Python's own function "
         at = code.assignment_before(node.func)
+        facts += "" if at else f" Run `del {node.func.id}` in a cell to get it back."
         return run.cause("a built-in name reused", f"{advice}of that name. {facts}", at)
     if not node.args:
         return run.cause("brackets after a value", f"{facts} It is no method, so it needs none.")
@@ -205,7 +206,7 @@ def _parameters(call: ast.Call, run: Run) -> str:
         return ""
     if not names or "args" in names:
         return ""
-    return f" It takes what it is given as its {', '.join(f'`{name}`' for name in names)}."
+    return f" Its parameters, in order, start with {', '.join(f'`{name}`' for name in names)}."
 
 
 def _is_for_pytorch(run: Run) -> bool:

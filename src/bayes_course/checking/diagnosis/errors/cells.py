@@ -4,6 +4,8 @@ import contextlib
 import textwrap
 from typing import Any
 
+from IPython.utils.capture import capture_output
+
 from .. import bounds, watching
 from ..causes import Cause
 from ..student_code import StudentCode
@@ -19,7 +21,7 @@ def explain_cell(source: str, namespace: dict[str, Any]) -> Cause | None:
         watcher = watching.Watcher(code)
         scope: dict[str, Any] = namespace | {watching.NAME: watcher, bounds.NAME: bounds.Bounds()}
         exec(compile(watcher.tree, watching.FILE, "exec"), scope)
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(Exception), capture_output():
             watcher.recording(scope["cell"])()
         return explaining.explain(watcher.run) or explaining.describe(watcher.run)
     return None

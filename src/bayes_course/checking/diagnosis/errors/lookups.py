@@ -25,8 +25,15 @@ def missing_key(run: Run) -> Cause | None:
         advice = "With single brackets, pandas looks for one column whose name is all of that. "
         advice += "Several columns take a list inside the brackets, and a row and a column `.loc`."
         return run.cause("single brackets for several labels", advice)
-    if is_by_row and isinstance(key, tuple):
-        key = next((part for part in key if _is_among(part, run.error.args)), key)
+    if is_by_row and isinstance(key, tuple) and "TABLE" in kind and len(key) == 2:
+        is_by_row = not tags(key[0]) & {"ITEMS"} and not _is_among(key[0], owner.index)
+        key = key[0] if is_by_row else key[1]
+    if "MASK" in kind and isinstance(key, str):
+        advice = (
+            f"{run.what_is(owner_node)}, and not a table, so it has no columns. To keep the rows "
+            "where a mask is True, it goes in square brackets after the table."
+        )
+        return run.cause("a mask for the rows that it picks", advice)
     if "ITEMS" in tags(key) and not isinstance(key, tuple):
         advice = f"{name} doesn't have every label in {code.text(node.slice)}: {run.error}."
         return run.cause("a label that isn't there", advice[:300])
@@ -57,7 +64,7 @@ def missing_key(run: Run) -> Cause | None:
         if close := difflib.get_close_matches(str(key).lower(), texts, 1, 0.8):
             advice = f"{facts} Did you mean {shown(texts[close[0]])}?"
             return run.cause("a label spelt differently", advice)
-    return run.cause("a key that isn't there", facts + run.origin(node.slice))
+    return run.cause("a key that isn't there", facts)
 
 
 def _is_among(key: Any, labels: Any) -> bool:

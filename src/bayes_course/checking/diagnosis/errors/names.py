@@ -85,9 +85,8 @@ def unknown_name(run: Run) -> Cause | None:
     if f"'{name}'" in repr(run.arguments) or name in _columns(run):
         return run.cause("text without its quotes", f"{advice} As a label, it needs quotes.")
     arguments = ", ".join(f"`{each}`" for each in code.parameters)
-    advice += (
-        f" The function's arguments are {arguments}." if arguments else " Has its cell been run?"
-    )
+    advice += " If another cell makes it, run that cell."
+    advice += f" The function's arguments are {arguments}." if arguments else ""
     return run.cause("an undefined name", advice)
 
 

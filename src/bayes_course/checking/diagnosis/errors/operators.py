@@ -82,6 +82,9 @@ def unfit_operands(run: Run) -> Cause | None:
         return run.cause("a number too large", "The result is too large for a float to hold.")
     sides = [each for each in operands(run) if run.value(each) is not UNKNOWN]
     facts, kinds = _facts(sides, run), {tag for side in sides for tag in run.tags(side)}
+    if "TABLE" in kinds and isinstance(getattr(run.failed_at, "op", None), ast.Div):
+        facts = ", and ".join(map(run.what_is, sides))
+        return run.cause("a table for its length", f"{facts}. It takes `len` to count the rows.")
     if "DICT" in kinds:
         advice = (
             f"{facts} Arithmetic and comparison don't work on a whole dict, only on its values."

@@ -32,7 +32,7 @@ def labels(run: Run, attempt: Attempt) -> Cause | None:
     code, suite, handout = run.code, attempt.suite, attempt.suite.handout
     example = set(re.findall(r"[\"']([^\"'\n]+)[\"']", handout.docstring))
     example = example.union(*(labels_in(code.namespace.get(name)) for name in handout.examples))
-    nodes = [node for node in _labels(code) if node.value in example]
+    nodes = [node for node in _labels(code) if node.value in example - _own_columns(code)]
     inputs = _as_text([case.inputs for case in suite.cases])
     results = _as_text([case.expected for case in suite.cases])
     nodes = [n for n in nodes if f'"{n.value}"' in inputs or f'"{n.value}"' not in results]
@@ -67,6 +67,13 @@ def numbers(run: Run, attempt: Attempt) -> Cause | None:
         f"elsewhere?{never_used(code)}"
     )
     return run.cause(NAME, advice, nodes[0])
+
+
+def _own_columns(code: StudentCode) -> set[Any]:
+    """Those of tables that the code makes for itself, and may name as it likes."""
+    tables = [n for n in code.nodes(ast.Call) if called(n) in ("DataFrame", "Series", "assign")]
+    constants = [n for table in tables for n in ast.walk(table) if isinstance(n, ast.Constant)]
+    return {n.value for n in constants if not isinstance(code.parents[n], ast.Subscript)}
 
 
 def _was_missed(node: ast.Constant, error: BaseException | None) -> bool:

@@ -34,7 +34,8 @@ def _notebook_variables(run: Run, suite: Suite) -> list[ast.Name]:
             or code.is_printed(node)
         ):
             continue
-        is_data = tags(code.namespace[node.id]) & {"TABLE", "VECTOR"} and never_used(code)
+        kind = tags(code.namespace[node.id])
+        is_data = "TABLE" in kind or ("VECTOR" in kind and never_used(code))
         is_example = node.id in suite.handout.examples and "FUNCTION" not in run.tags(node)
         if (is_data or is_example) and node.id not in suite.handout.supplied:
             found.append(node)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...values import unpack
 from ..attempts import Attempt, leaves
 from ..causes import Cause
 from ..kinds import describe, is_tensor, listed, tags
@@ -94,7 +95,7 @@ def missing_brackets_beside_and(run: Run) -> Cause | None:
                     "`&` and `|` are done before comparisons, so Python starts with "
                     f"{run.code.text(side)}. Each comparison needs round brackets of its own."
                 )
-                return run.cause("missing brackets beside `&`", advice, node)
+                return run.cause("missing brackets beside `&` or `|`", advice, node)
     return None
 
 
@@ -110,6 +111,47 @@ def key_never_found(run: Run) -> Cause | None:
                 f"{run.code.text(call)} never finds anything, and always gives its default."
             )
             return run.cause("a key that is never found", advice, call)
+    return None
+
+
+def only_the_last_pass(run: Run) -> Cause | None:
+    """A loop that does nothing but replace one value, with no regard to its earlier value."""
+    for loop in run.code.nodes(ast.For):
+        only = loop.body[0]
+        if len(loop.body) > 1 or not isinstance(only, ast.Assign) or only not in run.reached:
+            continue
+        target = only.targets[0]
+        owner = ast.unparse(target).partition("[")[0]
+        is_lone = not isinstance(target, ast.Tuple) and not names_in(target) & set(
+            bound_in(loop.target)
+        )
+        if is_lone and owner not in names_in(only.value):
+            advice = (
+                f"Each pass of `{run.code.line(loop)}` replaces "
+                f"{run.code.text(target)}, and takes no "
+                "notice of the pass before. So only the last one counts."
+            )
+            return run.cause("only the last pass counts", advice, only)
+    return None
+
+
+def nested_instead_of_paired(run: Run, attempt: Attempt) -> Cause | None:
+    """One loop inside another, over two lists that in every case are equally long."""
+    code, suite = run.code, attempt.suite
+    for inner in code.nodes(ast.For):
+        for outer in code.around(inner, ast.For)[:1]:
+            names = [ast.unparse(loop.iter) for loop in (outer, inner)]
+            if len(set(names)) < 2 or not set(names) <= set(run.arguments):
+                continue
+            keys = [suite.parameters[code.parameters.index(name)] for name in names]
+            pairs = [[unpack(case.inputs[key]) for key in keys] for case in suite.cases]
+            if all(not isinstance(one, dict) and len(one) == len(other) for one, other in pairs):
+                advice = (
+                    f"With one loop inside the other, every item of `{names[0]}` "
+                    "meets every item of "
+                    f"`{names[1]}`. They belong together in pairs, which `zip` gives."
+                )
+                return run.cause("nested loops for pairs", advice, inner)
     return None
 
 

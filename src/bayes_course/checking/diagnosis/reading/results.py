@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...comparing import Close, difference, entries, kind, within, written
-from ..attempts import Attempt, is_distinctive, labelled_leaves, leaves
+from ..attempts import Attempt, is_distinctive, leaves
 from ..causes import Cause
 
 _near = within(1e-4, 1e-12)
@@ -130,25 +130,6 @@ def exact_relation(attempt: Attempt) -> Cause | None:
     return None
 
 
-def placeholders(attempt: Attempt) -> Cause | None:
-    """An entry that is None, or the same whatever the case, and should not be."""
-    if any(outcome.error for outcome in attempt.outcomes):
-        return None
-    results = [labelled_leaves(outcome.value) for outcome in attempt.outcomes]
-    wanted = [labelled_leaves(case.expected) for case in attempt.suite.cases]
-    stuck = [
-        place
-        for place, value in results[0].items()
-        if place and all(result.get(place, ...) == value for result in results)
-        if len({written(each.get(place)) for each in wanted}) > 1
-    ]
-    if not stuck or len(stuck) == len(results[0]):
-        return None
-    value = written(results[0][stuck[0]])
-    advice = f"Whatever the case, your result has `{value}` at {' and '.join(stuck[:3])}."
-    return Cause("a part that never changes", advice)
-
-
 def remarks(attempt: Attempt) -> list[str]:
     """What is plainly amiss with the result, whatever the cause."""
     if attempt.outcome.error:
@@ -158,8 +139,10 @@ def remarks(attempt: Attempt) -> list[str]:
     if not got or not everything or any(x < 0 or x > 1 for x in everything):
         return []
     if outside := [x for x in got if x < 0 or x > 1 + 1e-6]:
-        return [f"A probability lies between 0 and 1, so {outside[0]:.6g} can't be one."]
-    if len(want) > 1 and _near(sum(want), 1) and not _near(sum(got), 1) and sum(got) >= 0:
+        return [f"These numbers must lie between 0 and 1, and {outside[0]:.6g} does not."]
+    totals = [sum(_numbers(case.expected)) for case in attempt.suite.cases]
+    are_shares = len(want) > 1 and not any(abs(total - 1) > 1e-4 for total in totals)
+    if are_shares and not _near(sum(got), 1) and sum(got) >= 0:
         return [f"These shares should add up to 1, and yours add up to {sum(got):.6g}."]
     return []
 

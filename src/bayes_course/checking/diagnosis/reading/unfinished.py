@@ -4,10 +4,12 @@ import ast
 import re
 from typing import Any
 
-from ..attempts import Attempt, leaves
+from ...comparing import written
+from ...values import plain
+from ..attempts import Attempt, labelled_leaves, leaves
 from ..causes import Cause
 from ..student_code import LOOPS, StudentCode, bound_in, called, is_read, names_in
-from ..watching import Run
+from ..watching import UNKNOWN, Run
 
 
 def unused_argument(run: Run) -> Cause | None:
@@ -16,9 +18,43 @@ def unused_argument(run: Run) -> Cause | None:
         return None
     for node in code.nodes(ast.Name):
         if node.id in code.unused and node.id in code.parameters and code.is_printed(node):
-            advice = f"What you work out from `{node.id}` is only printed. It is never kept, so "
-            return run.cause("printing instead of keeping", advice + "it plays no part.", node)
-    return Cause("an argument never used", f"{words.strip()} The right answer depends on it.")
+            advice = f"What you work out from `{node.id}` is only shown. It is never kept, so "
+            return run.cause(
+                "an argument that is only shown", advice + "it plays no part in the result.", node
+            )
+    return Cause("an argument never used", f"{words.strip()} A right answer needs every argument.")
+
+
+def placeholder(run: Run, attempt: Attempt) -> Cause | None:
+    """An entry of the result that is a constant of the code's, in every case, and should not be."""
+    if any(outcome.error for outcome in attempt.outcomes):
+        return None
+    results = [labelled_leaves(outcome.value) for outcome in attempt.outcomes]
+    wanted = [labelled_leaves(case.expected) for case in attempt.suite.cases]
+    for place, value in results[0].items():
+        is_stuck = all(result.get(place, UNKNOWN) == value for result in results)
+        if is_stuck and place.startswith("['") and len({written(w.get(place)) for w in wanted}) > 1:
+            for node in filter(lambda n: plain(n.value) == value, _never_replaced(run)):
+                advice = (
+                    f"The entry {place.strip('[]')} is never worked out. In every case it is just "
+                    f"the {run.code.text(node)} that this line puts there."
+                )
+                return run.cause("unfinished code", advice, node)
+    return None
+
+
+def _never_replaced(run: Run) -> list[Any]:
+    """The constants that are stored in a dict, or in a variable that no other line sets."""
+    found, bound = [], list(bound_in(run.code.tree))
+    for node in run.code.nodes(ast.Constant):
+        match run.code.parents[node]:
+            case ast.Assign(targets=[ast.Name(id=name)]) if bound.count(name) == 1:
+                found.append(node)
+            case ast.Assign(targets=[ast.Subscript()]) | ast.Dict() as holder:
+                is_set_later = node.value == 0 and bool(run.code.nodes(ast.AugAssign))
+                if not is_set_later and node not in getattr(holder, "keys", []):
+                    found.append(node)
+    return found
 
 
 def unused_dict_values(run: Run, attempt: Attempt) -> Cause | None:
@@ -103,7 +139,7 @@ def only_some_items(run: Run) -> Cause | None:
         is_theirs_to_loop = name in code.parameters or not _is_sorted(uses[0], run)
         if len({ast.unparse(pick) for pick in picks}) < len(items) and is_theirs_to_loop:
             looked_at = " and ".join(dict.fromkeys(map(code.text, picks)))
-            advice = f"{run.what_is(uses[0])}, but only {looked_at} is ever looked at."
+            advice = f"{run.what_is(uses[0])}, but your code looks only at {looked_at}."
             return run.cause("only part of a list is used", advice, picks[0])
     return None
 
