@@ -8,6 +8,7 @@ can only be huge if it is given a huge number, so those are refused.
 import ast
 import contextlib
 import copy
+import gc
 import math
 import numbers
 import sys
@@ -139,4 +140,14 @@ def memory_limit() -> Iterator[None]:
                 soft, hard = process.rlimit(psutil.RLIMIT_DATA)
                 process.rlimit(psutil.RLIMIT_DATA, (process.memory_info().data + MORE_MEMORY, hard))
                 stack.callback(process.rlimit, psutil.RLIMIT_DATA, (soft, hard))
+        yield
+
+
+@contextlib.contextmanager
+def steady_clock() -> Iterator[None]:
+    """With large libraries loaded, collecting garbage takes longer than a variant is allowed."""
+    with contextlib.ExitStack() as stack:
+        if gc.isenabled():
+            gc.disable()
+            stack.callback(gc.enable)
         yield

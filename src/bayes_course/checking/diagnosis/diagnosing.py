@@ -75,7 +75,7 @@ def investigate(
     if not code or attempt.outcome.error == "MemoryError":
         return from_results(suite, outcomes)
     code = replace(code, namespace=code.namespace | LIBRARIES)
-    with calling(suite.questions()) as call, bounds.memory_limit():
+    with calling(suite.questions()) as call, bounds.memory_limit(), bounds.steady_clock():
         inquiry = _Inquiry(Bench(suite, code, call, seconds), seconds / SECONDS)
         return inquiry.diagnosis(Step(code, attempt))
 
