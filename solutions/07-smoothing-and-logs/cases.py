@@ -761,6 +761,14 @@ def _(data, target, given, alpha):
 
 
 @bayes_given_smoothed.mistake(
+    "k fixed at 2",
+    "Your k is 2 whatever the feature. It should be the number of different values in its column.",
+)
+def _(data, target, given, alpha):
+    return normalised(scored(data, target, given, lambda x, n, *_: (x + alpha) / (n + alpha * 2)))
+
+
+@bayes_given_smoothed.mistake(
     "skipping a count of 0",
     "You skip a value in a class that has never shown it, which rewards that class. Skip it "
     "only if it is nowhere in the whole column, and otherwise smooth.",

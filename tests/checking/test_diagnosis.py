@@ -386,3 +386,18 @@ def test_a_supplied_helper_is_searched_once_the_student_has_changed_it():
 def test_the_hint_gives_a_whole_line(exercise, old, new, hinted):
     (cause,) = diagnosed(exercise, slipped(exercise, old, new)).causes
     assert hinted in cause.mend
+
+
+def test_a_far_fetched_mend_is_a_hint_and_no_claim():
+    body = """
+        caught = base_rate * sensitivity
+        return min(caught * (1 - target) / (1 - base_rate), 1)
+    """
+    found = diagnosed("tolerable_false_alarms", body)
+    assert found.causes == [] and "/ target" in found.mends[0]
+    assert found.without_mends().mends == []
+
+
+def test_a_result_of_another_shape_shows_no_trace_of_a_known_mistake():
+    body = "return {a: sum(cost[o] * posterior[o] for o in cost) for a, cost in costs.items()}"
+    assert names(diagnosed("cheapest_action", body, seconds=0)) == ["the wrong kind of result"]

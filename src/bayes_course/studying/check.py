@@ -67,7 +67,7 @@ def _tried(function: Callable[..., Any], suite: Suite) -> tuple[Message, dict[st
         message = messages.explain(suite, verdict, outcomes, blame)
     else:
         found = diagnose(function, suite, outcomes, max(0.2, SECONDS - seconds))
-        _mends[suite.name] = saved, [cause.mend for cause in found.causes if cause.mend]
+        _mends[suite.name] = saved, found.mends
         message = messages.explain(suite, verdict, outcomes, found)
         kept = SavedDiagnosis(saved, attempt.digest, asdict(found.without_mends()))
         metadata = {DIAGNOSIS_KEY: asdict(kept)}

@@ -19,10 +19,15 @@ class Diagnosis:
     example: int  # the number of the smallest case that shows the fault
     causes: list[Cause] = field(default_factory=list)  # two at most
     remarks: list[str] = field(default_factory=list)  # facts that may help, and claim no cause
+    other_mend: str = ""  # one that works, but that doesn't show what the mistake was
 
     @property
     def section(self) -> str:
         return next((cause.section for cause in self.causes if cause.section), "")
 
+    @property
+    def mends(self) -> list[str]:
+        return list(filter(None, [*(cause.mend for cause in self.causes), self.other_mend]))
+
     def without_mends(self) -> "Diagnosis":
-        return replace(self, causes=[replace(cause, mend="") for cause in self.causes])
+        return Diagnosis(self.example, [replace(c, mend="") for c in self.causes], self.remarks)

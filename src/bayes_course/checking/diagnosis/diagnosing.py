@@ -8,13 +8,13 @@ from typing import Any
 from ..calling import calling
 from ..cases import Outcome, Suite
 from . import bounds, weighing
-from .attempts import Attempt
+from .attempts import Attempt, is_distinctive
 from .bench import Bench
 from .causes import Cause, Diagnosis
 from .edits.edit import LIBRARIES, Rank
 from .errors import explaining
 from .known_mistakes import best_match
-from .reading import outside, pitfalls, results
+from .reading import hard_coding, outside, pitfalls, results
 from .searching import Gain, Search, Step
 from .student_code import StudentCode
 from .watching import Run
@@ -83,6 +83,7 @@ def investigate(
 class _Inquiry:
     def __init__(self, bench: Bench, patience: float) -> None:
         self._bench, self._patience = bench, max(1.0, patience)
+        self._other_mend = ""
 
     def diagnosis(self, start: Step) -> Diagnosis:
         attempt = start.attempt
@@ -100,7 +101,11 @@ class _Inquiry:
         causes = [cause for at, cause in enumerate(causes) if cause.name not in names[:at]]
         remarks = pitfalls.warnings_given(run) + results.remarks(attempt)
         remarks += [] if causes else explaining.remarks(run)
-        return Diagnosis(attempt.example, causes[:MOST_CAUSES], remarks)
+        other_mend = "" if causes else self._other_mend
+        remarks += (
+            ["A small change makes every case pass, and `hint` shows it."] if other_mend else []
+        )
+        return Diagnosis(attempt.example, causes[:MOST_CAUSES], remarks, other_mend)
 
     def _past_a_changed_argument(self, cause: Cause, start: Step, run: Run) -> list[Cause]:
         """That mistake is certain, and it must not hide a wrong result."""
@@ -126,12 +131,13 @@ class _Inquiry:
         if not mended:
             return plain
         if len(mended.path) == 1 and mended.is_right:
-            return [self._cause(mended, mended, search)]
-        if mended.is_roundabout:
-            return plain or weighing.last_resorts(run, start.attempt) or _only_the_place(mended)
-        if plain and not _could_hide_another(start.attempt, mended):
+            return self._of_one_edit(mended, plain, search)
+        if mended.is_roundabout or (plain and not _could_hide_another(start.attempt, mended)):
             return plain
-        causes = [self._cause(step, mended, search) for step in mended.path]
+        found = [(step, self._cause(step, mended, search)) for step in mended.path]
+        causes = [cause for step, cause in found if _is_believable(step, cause)]
+        if not causes:
+            return plain
         if not mended.is_right and all(edit.rank <= Rank.LIKELY for edit in mended.edits):
             causes += weighing.plain(self._watch(mended), mended.attempt)
         names = [cause.name for cause in causes]
@@ -141,6 +147,15 @@ class _Inquiry:
             return causes + plain[1:]
         is_surer = mended.edits[0].is_python and (mended.is_right or mended.gain == Gain.SURE)
         return causes if is_surer else plain
+
+    def _of_one_edit(self, mended: Step, plain: list[Cause], search: Search) -> list[Cause]:
+        cause = self._cause(mended, mended, search)
+        if plain and plain[0].name == hard_coding.NAME and cause.name != hard_coding.NAME:
+            return plain  # the edit only gets round that, on these cases
+        if _is_believable(mended, cause):
+            return [cause]
+        self._other_mend = cause.mend
+        return plain
 
     def _cause(self, step: Step, mended: Step, search: Search) -> Cause:
         """What one edit of a mend shows."""
@@ -186,12 +201,16 @@ def _could_hide_another(attempt: Attempt, mended: Step) -> bool:
     return mended.is_right or first.gain == Gain.GROUP
 
 
-def _only_the_place(mended: Step) -> list[Cause]:
-    lines = {mended.code.line(edit.at) for edit in mended.edits}
-    if len(lines) > 1 or not mended.is_right:
-        return []
-    advice = "All the rest is right. With only this line changed, every case passes."
-    return [Cause("the formula in one line", advice, lines.pop())]
+def _is_believable(step: Step, cause: Cause) -> bool:
+    """An edit can work by making up for a mistake in another place, or by luck at an edge."""
+    assert step.edit and step.before
+    if cause.name != step.edit.name or step.edit.rank == Rank.SURE:  # other evidence agrees
+        return True
+    if step.edit.rank == Rank.LONG_SHOT:
+        return False
+    before = step.before.attempt
+    is_luck = before.is_at_an_edge and not any(is_distinctive(want) for _, want in before.pairs)
+    return not (is_luck and len(step.path) > 1)
 
 
 def _of_an_error(edited: Cause, step: Step, run: Run) -> Cause:

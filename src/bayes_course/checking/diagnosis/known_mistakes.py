@@ -75,7 +75,9 @@ def _trace(attempt: Attempt, mistake: Mistake) -> set[tuple[int, str]]:
         if wrong and number not in attempt.wrong:
             return set()
         predicted += bool(wrong)
-        if wrong and all(_is_same(got.get(at), leaf, suite) for at, leaf in wrong.items()):
+        if wrong and all(
+            at in got and _is_same(got[at], leaf, suite) for at, leaf in wrong.items()
+        ):
             agreed |= {(number, at) for at in wrong}
             is_ranking = len(wrong) > 1 and all(isinstance(leaf, str) for leaf in wrong.values())
             has_substance |= any(leaf and leaf == leaf for leaf in wrong.values())  # not 0 or NaN

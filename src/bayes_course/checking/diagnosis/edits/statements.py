@@ -125,7 +125,7 @@ def _taken_out(statement: ast.stmt, code: StudentCode) -> Iterator[Edit]:
             advice += "on the first pass that reaches it."
         else:
             name, at = "a line indented too far", statement
-            runs = "on every pass" if isinstance(holder, LOOPS) else "only when that holds"
+            runs = "during the loop" if isinstance(holder, LOOPS) else "on only one of its branches"
             advice = f"This line is inside {_header(holder, code)}, so it runs {runs}."
         rank = Rank.LIKELY if depth == 0 or is_return else Rank.POSSIBLE
         if is_return and depth == 0 and len(moved) == 1:
@@ -248,20 +248,27 @@ def _rechained(test: ast.If, code: StudentCode) -> Iterator[Edit]:
             "`elif` for `if`", advice, second, changes, Rank.LIKELY, True, "use a plain `if`"
         )
     block = code.block(test)
-    chain = [test]
+    joined, later = test, list[ast.If]()
     for following in block[block.index(test) + 1 :]:
-        if chain[-1].orelse or not isinstance(following, ast.If):
+        if not isinstance(following, ast.If) or not (longer := _with_elif(joined, following)):
             return
-        chain.append(following)
-        joined = chain[-1]
-        for earlier in reversed(chain[:-1]):
-            joined = changed(earlier, orelse=[joined])
+        joined, later = longer, [*later, following]
         advice = (
             "This `if` is separate from the one above, so it is tried even when that one held, and "
             "an `else` belongs to the last of them alone."
         )
-        changes = {test: joined, **dict.fromkeys(chain[1:], [])}
+        changes = {test: joined, **dict.fromkeys(later, [])}
         yield Edit("`if` for `elif`", advice, following, changes, Rank.LIKELY, True, "use `elif`")
+
+
+def _with_elif(test: ast.If, following: ast.If) -> ast.If | None:
+    """None if the test already ends in `else`."""
+    match test.orelse:
+        case []:
+            return changed(test, orelse=[changed(following)])
+        case [ast.If() as second] if longer := _with_elif(second, following):
+            return changed(test, orelse=[longer])
+    return None
 
 
 def _after_a_match(test: ast.If, code: StudentCode) -> Iterator[Edit]:

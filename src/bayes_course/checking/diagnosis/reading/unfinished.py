@@ -22,7 +22,8 @@ def unused_argument(run: Run) -> Cause | None:
             return run.cause(
                 "an argument that is only shown", advice + "it plays no part in the result.", node
             )
-    return Cause("an argument never used", f"{words.strip()} A right answer needs every argument.")
+    advice = f"{words.strip()} A right answer needs every argument, so a step is missing."
+    return Cause("an argument never used", advice)
 
 
 def placeholder(run: Run, attempt: Attempt) -> Cause | None:
@@ -115,7 +116,12 @@ def never_fitted(run: Run) -> Cause | None:
         return None
     for statement in code.nodes(ast.Return):
         model = run.value(statement.value)
-        if hasattr(model, "fit") and any(run.value(call.func) is type(model) for call in calls):
+        has_parameters = getattr(model, "_initialized", False)  # pomegranate's can be typed in
+        if (
+            hasattr(model, "fit")
+            and not has_parameters
+            and any(run.value(call.func) is type(model) for call in calls)
+        ):
             advice = "The model is built, but `fit` is never called, so it has seen no data."
             return run.cause("model not fitted", advice, statement)
     return None
