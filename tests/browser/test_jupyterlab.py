@@ -16,6 +16,17 @@ TRANSPOSED = """def bayes_given(data, event, given):
 RIGHT = TRANSPOSED.replace("data, event)", "data, given)").replace("known, given", "known, event")
 
 
+TWO_SLIPS = """def bayes_given(data, event, given):
+    rows = data
+    for column, value in given:
+        rows = rows[rows[column] == value]
+    both = rows
+    for column, value in event.items():
+        both = both[both[column] == value]
+    return round(len(both) / len(rows), 2) if len(rows) else float("nan")
+"""
+
+
 def test_a_student_learns_errs_and_passes(root, page, serve):
     address = serve(root, "lab")
     page.goto(f"{address}/?token=t")
@@ -32,6 +43,20 @@ def test_a_student_learns_errs_and_passes(root, page, serve):
     page.keep("quiz")
     shown(page).locator(".MCButton", has_text="it depends").click()
     expect(shown(page).locator(".Feedback.correct")).to_contain_text("Yes.")
+
+    turn = shown(page).locator(".jp-CodeCell", has_text='your_turn("01/small"')
+    scroll_to(page, turn.get_by_text("A hint", exact=True)).click()
+    expect(turn.get_by_text("First make a mask")).to_be_visible()
+    for filling, words in (
+        ("cats[cats.size == 'small']", "a single truth for a mask"),
+        ("cats['size'] == 'small'", "That is the mask"),
+        ("cats[cats['size'] == 'small']", "Yes."),
+    ):
+        type_in(page, 'your_turn("01/small"', f'mine = {filling}\nyour_turn("01/small", mine)')
+        page.keyboard.press("Control+Enter")
+        expect(turn.locator(".bayes-check")).to_contain_text(words)
+        scroll_to(page, turn.locator(".bayes-check"))
+        page.keep(f"turn-{words.split()[0].strip('.')}")
 
     slider = scroll_to(page, shown(page).locator(".noUi-handle"))
     picture = shown(page).locator(".widget-vbox:has(.noUi-handle) .widget-html img")
@@ -68,7 +93,11 @@ def test_a_student_learns_errs_and_passes(root, page, serve):
     run_all(page)
     verdict = shown(page).locator(".bayes-check", has_text="bayes_given").first
     expect(scroll_to(page, verdict)).to_contain_text("Not attempted")
-    for answer, words in ((TRANSPOSED, "transposed conditional"), (RIGHT, "Correct")):
+    for answer, words in (
+        (TRANSPOSED, "transposed conditional"),
+        (TWO_SLIPS, "without .items()"),
+        (RIGHT, "Correct"),
+    ):
         type_in(page, "def bayes_given", answer)
         page.keyboard.press("Shift+Enter")
         page.keyboard.press("Shift+Enter")

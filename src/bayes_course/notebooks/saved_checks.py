@@ -8,6 +8,7 @@ import ast
 import re
 import warnings
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ..files import digest
@@ -43,6 +44,7 @@ class MistakesMet:
     sections: dict[str, str]  # of the lesson, by the mistake's name; empty for a slip in Python
 
 
+@lru_cache(maxsize=1024)  # much of a class's code is the same
 def fingerprints(source: str) -> list[tuple[str, str]]:
     """The name and a digest of each function in `source`, outermost first.
 

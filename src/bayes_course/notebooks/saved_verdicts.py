@@ -65,6 +65,8 @@ def _was_edited(saved: SavedCheck, sources: list[str]) -> bool:
     """A function that is gone altogether was not edited: it may have lived on in the kernel."""
     versions = defaultdict(set)
     for statement in (s for source in sources for s in read_cell(source) if s.defines):
+        if not any(name in statement.source for name in saved.functions):
+            continue
         broken = [(name, "") for name in statement.defines]
         for name, fingerprint in broken if statement.error else fingerprints(statement.source):
             versions[name].add(fingerprint)
