@@ -546,6 +546,18 @@ def _(actual, probabilities):
 
 
 @auc_from_pairs.mistake(
+    "the average negative row",
+    "That compares each positive row with the mean of the negative ones. Beating their mean is not "
+    "beating each of them: compare every pair.",
+)
+def _(actual, probabilities):
+    if actual.all() or not actual.any():
+        return np.nan
+    gaps = probabilities[actual] - probabilities[~actual].mean()
+    return (gaps > 0).mean() + (gaps == 0).mean() / 2
+
+
+@auc_from_pairs.mistake(
     "ties left out",
     "Those are the wins out of only the pairs that don't tie. A tie "
     "is still a pair, and earns 0.5.",

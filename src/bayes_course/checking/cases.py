@@ -64,7 +64,7 @@ class Handout:
     examples: list[str] = field(default_factory=list)  # variables that an answer should not read
     helpers: dict[str, str] = field(default_factory=dict)  # a fingerprint of each that is no stub
     docstring: str = ""  # of the stub, with its worked example
-    has_own_labels: bool = False  # a right answer spells out a column or a value of its input
+    own_labels: list[str] = field(default_factory=list)  # of the inputs, that a right answer names
     keys_suffice: list[int] = field(
         default_factory=list
     )  # positions of dicts whose values don't matter

@@ -4,6 +4,7 @@ import json
 import textwrap
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from typing import Any
 
 import jinja2
 import numpy as np
@@ -84,7 +85,7 @@ def explain(suite: Suite, verdict: Verdict, outcomes: list[Outcome], found: Diag
     case, outcome = suite.cases[found.example], outcomes[found.example]
     paragraphs = list(found.remarks)
     if not outcome.error and outcome.value is not None:
-        paragraphs.append(cut(difference(outcome.value, case.expected, suite.close) or ""))
+        paragraphs.append(_cut(difference(outcome.value, case.expected, suite.close) or ""))
     right = [group for group in suite.groups if group not in verdict.failed]
     closing = f"Already right: {'; '.join(right)}. " if right else ""
     is_quoted = outcome.line in [cause.line for cause in found.causes]
@@ -122,10 +123,10 @@ def _example(suite: Suite, case: Case, outcome: Outcome, line: str) -> list[tupl
         rows.append(("Error", f"{outcome.error}: {outcome.message}"))
     else:
         label = "Your result gives" if suite.observer else "You returned"
-        rows.append((label, cut(written(outcome.value))))
+        rows.append((label, _cut(written(outcome.value))))
     if line:
         rows.append(("In your line", line))
-    rows.append(("Expected", cut(written(case.expected))))
+    rows.append(("Expected", _cut(written(case.expected))))
     if outcome.changed:
         rows.append(("You changed", outcome.changed))
     if outcome.printed:
@@ -135,12 +136,15 @@ def _example(suite: Suite, case: Case, outcome: Outcome, line: str) -> list[tupl
 
 @lru_cache(maxsize=512)  # a class is shown the same few cases, and pandas is slow to print them
 def _shown(packed: str) -> str:
-    value = unpack(json.loads(packed))
+    return as_printed(unpack(json.loads(packed)))
+
+
+def as_printed(value: Any) -> str:
     if isinstance(value, pd.DataFrame | pd.Series):
-        return cut(value.to_string(max_rows=14))
+        return _cut(value.to_string(max_rows=14))
     with np.printoptions(precision=6, suppress=True, threshold=60):
-        return cut(repr(value))
+        return _cut(repr(value))
 
 
-def cut(text: str) -> str:
+def _cut(text: str) -> str:
     return text if len(text) <= SHOWN else text[:SHOWN] + " …"

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 from IPython import get_ipython
 
-from ..checking.comparing import difference, within, written
+from ..checking.comparing import difference, within
 from ..checking.diagnosis.errors.cells import explain_cell
-from ..checking.messages import Message, cut
+from ..checking.messages import Message, as_printed
 from ..checking.states import State
 from ..checking.values import plain
 from ..teaching.quizzes import entries
@@ -44,13 +44,13 @@ def your_turn(name: str, value: Any) -> None:
         words = "Your turn: put your code in place of `...`, and run this cell again."
         return tell(Message("note", words, folded=_help(turn)))
     try:
-        tell(_verdict(turn, plain(value), sys._getframe(1).f_globals))
+        tell(_verdict(turn, value, sys._getframe(1).f_globals))
     except (NameError, LookupError):
         say("This needs the lesson's own variables. Run the cells above it, and then this one.")
 
 
-def _verdict(turn: Turn, got: Any, namespace: dict[str, Any]) -> Message:
-    wanted = turn.value_with(turn.answer, namespace)
+def _verdict(turn: Turn, value: Any, namespace: dict[str, Any]) -> Message:
+    got, wanted = plain(value), turn.value_with(turn.answer, namespace)
     if (fault := difference(got, wanted, _CLOSE)) is None:
         return Message(State.CORRECT, "Yes.", paragraphs=[turn.right])
     reasons = [
@@ -62,7 +62,7 @@ def _verdict(turn: Turn, got: Any, namespace: dict[str, Any]) -> Message:
         State.NOT_YET,
         "Not yet.",
         paragraphs=reasons[:1] or [fault or turn.hint],
-        example=[("You have", cut(written(got)))],
+        example=[("You have", as_printed(value))],
         folded=_help(turn),
     )
 

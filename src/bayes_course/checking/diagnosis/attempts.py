@@ -1,8 +1,10 @@
 """What an answer, or a variant of it, did on all the cases."""
 
 import json
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -110,3 +112,9 @@ def is_distinctive(value: Any) -> bool:
     """Whether another method is unlikely to hit on the same value by chance."""
     found = leaves(value)
     return len(found) > 5 or any(isinstance(x, float) and 0 < x * 4 % 1 < 1 for x in found)
+
+
+def is_rare(value: Any) -> bool:
+    """More than distinctive: it holds a number that no count of a few rows gives."""
+    numbers = [x for x in leaves(value) if isinstance(x, float) and math.isfinite(x)]
+    return any(abs(Fraction(x).limit_denominator(24) - x) > 1e-6 for x in numbers)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..cases import Mistake, Outcome, Suite
 from ..comparing import difference
-from .attempts import Attempt, is_distinctive, labelled_leaves
+from .attempts import Attempt, is_rare, labelled_leaves
 from .causes import Cause
 
 
@@ -75,13 +75,15 @@ def _trace(attempt: Attempt, mistake: Mistake) -> set[tuple[int, str]]:
         if wrong and number not in attempt.wrong:
             return set()
         predicted += bool(wrong)
+        if isinstance(known.value, list) and not theirs.matches(known, suite.close):
+            continue  # the items of a list are not separate entries
         if wrong and all(
             at in got and _is_same(got[at], leaf, suite) for at, leaf in wrong.items()
         ):
             agreed |= {(number, at) for at in wrong}
-            is_ranking = len(wrong) > 1 and all(isinstance(leaf, str) for leaf in wrong.values())
             has_substance |= any(leaf and leaf == leaf for leaf in wrong.values())  # not 0 or NaN
-            telling += is_ranking or any(map(is_distinctive, wrong.values()))
+            is_ranking = len(wrong) > 1 and isinstance(known.value, list)
+            telling += is_ranking or is_rare(list(wrong.values()))
     cases = len({number for number, _ in agreed})
     at_an_edge = Attempt(suite, mistake.outcomes).is_at_an_edge
     is_throughout = cases == predicted > 2 and not attempt.is_constant

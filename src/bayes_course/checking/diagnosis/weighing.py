@@ -33,7 +33,7 @@ def plain(run: Run, attempt: Attempt) -> list[Cause]:
     if not cause and attempt.outcome.value is None and (not match or attempt.is_constant):
         cause = unfinished.none_returned(run)
     if not cause and match and is_at_odds(run, match) and not attempt.outcome.error:
-        cause = unfinished.unwritten_branch(run) or unfinished.unused_value(run)
+        cause = unfinished.unwritten_branch(run)
     if cause:
         return [cause]
     if match and (attempt.outcome.error or not attempt.is_constant):
@@ -50,6 +50,7 @@ def last_resorts(run: Run, attempt: Attempt) -> list[Cause]:
         or unfinished.unwritten_branch(run)
         or pitfalls.only_the_last_pass(run)
         or pitfalls.nested_instead_of_paired(run, attempt)
+        or pitfalls.probability_among_logs(run)
         or pitfalls.first_of_repeats(run)
         or pitfalls.key_never_found(run)
         or unfinished.unused_argument(run)
@@ -103,6 +104,7 @@ def _in_the_code(run: Run, attempt: Attempt) -> Cause | None:
         pitfalls.quoted_argument(run)
         or hard_coding.labels(run, attempt)
         or pitfalls.lost_update(run)
+        or pitfalls.else_of_a_loop(run)
         or pitfalls.never_beaten(run)
         or pitfalls.whole_list_compared(run)
         or pitfalls.missing_brackets_beside_and(run)

@@ -201,7 +201,7 @@ def _other_constants(node: Any, run: Run) -> Iterator[Edit]:
     name, advice, rank = (
         "the wrong number",
         f"{code.text(node)} is the wrong number here.",
-        Rank.POSSIBLE,
+        Rank.LONG_SHOT,
     )
     others: list[Any] = [n for n in (value + 1, value - 1, 1, value * 2, value / 2) if n]
     parent = code.parents[node]

@@ -75,7 +75,8 @@ def _is_in_place(where: str, node: ast.AST, run: Run) -> bool:
             is_index = isinstance(parent, ast.Slice) or getattr(parent, "slice", None) is node
             return is_index or (called(parent) in ("range", "head") and parent.func is not node)  # type: ignore[attr-defined]
         case "returned":
-            return isinstance(parent, ast.Return)
+            returned = [code.source_of(each.value) for each in code.nodes(ast.Return)]
+            return node in returned
         case "result":
             is_kept = isinstance(parent, ast.Assign | ast.AugAssign | ast.Return | ast.Dict)
             is_item = node in (getattr(parent, "elt", None), getattr(parent, "value", None))

@@ -21,10 +21,10 @@ _NO_LABELS_IN = ("float", "print", "set", "plot", "display", "ValueError")
 def with_needs(handout: Handout, solution: str, cases: list[Case]) -> Handout:
     """Note whether the `solution`, which is source code, has labels or numbers of its own."""
     code, inputs = StudentCode.parsed(solution, {}), _as_text([case.inputs for case in cases])
-    has_labels = any(f'"{node.value}"' in inputs for node in _labels(code))
+    named = sorted({node.value for node in _labels(code) if f'"{node.value}"' in inputs})
     own = sorted({type(node.value).__name__ for node in _numbers(code)})
     keys_suffice = list(map(code.parameters.index, code.only_looped_over))
-    return replace(handout, has_own_labels=has_labels, own_numbers=own, keys_suffice=keys_suffice)
+    return replace(handout, own_labels=named, own_numbers=own, keys_suffice=keys_suffice)
 
 
 def labels(run: Run, attempt: Attempt) -> Cause | None:
@@ -36,10 +36,15 @@ def labels(run: Run, attempt: Attempt) -> Cause | None:
     inputs = _as_text([case.inputs for case in suite.cases])
     results = _as_text([case.expected for case in suite.cases])
     nodes = [n for n in nodes if f'"{n.value}"' in inputs or f'"{n.value}"' not in results]
-    if handout.has_own_labels:
+    if handout.own_labels:
         missed = [n for n in nodes if _was_missed(n, run.error) and f'"{n.value}"' not in inputs]
         in_call = [n for n in nodes if f'"{n.value}"' in handout.docstring and never_used(code)]
-        nodes = missed or in_call
+        others = [n for n in nodes if n.value not in handout.own_labels]
+        is_a_list = (
+            len({n.value for n in others}) > 2 and len({code.parents[n] for n in others}) == 1
+        )
+        is_past_the_end = isinstance(run.error, IndexError)
+        nodes = missed or in_call or (others if is_a_list and is_past_the_end else [])
     if not any(code.statement(node) in run.reached for node in nodes):
         return None
     advice = (

@@ -155,6 +155,33 @@ def nested_instead_of_paired(run: Run, attempt: Attempt) -> Cause | None:
     return None
 
 
+def else_of_a_loop(run: Run) -> Cause | None:
+    for loop in run.code.nodes(LOOPS):
+        can_break = any(isinstance(node, ast.Break) for node in ast.walk(loop))
+        if loop.orelse and not can_break and isinstance(loop.body[-1], ast.If):
+            advice = (
+                "The `else` above this line stands level with the loop, and not with the `if`. So "
+                "it runs just once, after the loop has ended."
+            )
+            return run.cause("an `else` that belongs to the loop", advice, loop.orelse[0])
+    return None
+
+
+def probability_among_logs(run: Run) -> Cause | None:
+    """An argument that holds probabilities, added as it is to something that is a log."""
+    for node in run.code.nodes(ast.BinOp):
+        for plain, other in ((node.left, node.right), (node.right, node.left)):
+            is_entry = (
+                isinstance(plain, ast.Subscript) and ast.unparse(plain.value) in run.arguments
+            )
+            is_a_log = "log" in ast.unparse(other) and not run.code.around(node, ast.Call)
+            is_a_share = "NUMBER" in run.tags(plain) and 0 < run.value(plain) < 1
+            if isinstance(node.op, ast.Add) and is_entry and is_a_log and is_a_share:
+                advice = f"{run.code.text(plain)} is a probability, and it is added to a log."
+                return run.cause("a log left out", f"{advice} It needs to be a log too.", node)
+    return None
+
+
 def quoted_argument(run: Run) -> Cause | None:
     for node in run.code.nodes(ast.Constant):
         is_unused = node.value in run.code.parameters and node.value in run.code.unused

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from ...comparing import Close, difference, entries, kind, within, written
-from ..attempts import Attempt, is_distinctive, leaves
+from ...comparing import Close, difference, entries, kind, within
+from ..attempts import Attempt, is_distinctive, is_rare, leaves
 from ..causes import Cause
 
 _near = within(1e-4, 1e-12)
@@ -110,10 +110,15 @@ def changed_argument(attempt: Attempt) -> Cause | None:
 def exact_relation(attempt: Attempt) -> Cause | None:
     """One rule that turns each right result of the first failing group into the student's."""
     pairs = attempt.pairs
-    telling = {written(want) for got, want in pairs if is_distinctive(want) and got != want}
-    is_chance = len(telling) < 2 + attempt.is_at_an_edge
+    telling = [want for _, want in pairs if is_distinctive(want)]
+    is_chance = len(telling) < 2 or (attempt.is_at_an_edge and not is_rare(telling))
     if is_chance or attempt.is_constant:
         return None
+    if not is_rare(telling):  # then the rule must hold for every wrong result
+        cases, outcomes = attempt.suite.cases, attempt.outcomes
+        pairs = [
+            (outcomes[n].value, cases[n].expected) for n in attempt.wrong if not outcomes[n].error
+        ]
     section = attempt.suite.section
     for name, close, advice in _RELATIONS:
         if all(difference(got, want, close) is None for got, want in pairs):

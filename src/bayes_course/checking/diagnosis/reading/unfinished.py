@@ -100,6 +100,7 @@ def unused_value(run: Run) -> Cause | None:
     for statement in reversed(code.nodes(ast.Assign | ast.AugAssign)):
         target = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
         is_idle = isinstance(target, ast.Name) and target.id in code.unused
+        is_idle = is_idle and "TEXT" not in run.tags(statement.value)  # a title, say
         if is_idle and statement in run.reached and _is_worked_out(statement):
             advice = f"{code.text(target)} is worked out, but it plays no part in what you return."
             return run.cause("a value that is never used", advice, statement)
@@ -211,5 +212,7 @@ def never_used(code: StudentCode) -> str:
     required = code.parameters[: len(code.parameters) - len(code.answer.args.defaults) or None]
     names = [f"`{name}`" for name in code.unused if name in required]
     if len(names) > 1:
-        return f" The arguments {', '.join(names[:-1])} and {names[-1]} are never used."
-    return f" The argument {names[0]} is never used." if names else ""
+        return (
+            f" The arguments {', '.join(names[:-1])} and {names[-1]} play no part in your result."
+        )
+    return f" The argument {names[0]} plays no part in your result." if names else ""
