@@ -401,3 +401,56 @@ def test_a_far_fetched_mend_is_a_hint_and_no_claim():
 def test_a_result_of_another_shape_shows_no_trace_of_a_known_mistake():
     body = "return {a: sum(cost[o] * posterior[o] for o in cost) for a, cost in costs.items()}"
     assert names(diagnosed("cheapest_action", body, seconds=0)) == ["the wrong kind of result"]
+
+
+@pytest.mark.parametrize(
+    ("exercise", "body", "name"),
+    [
+        (
+            "log_score_of",
+            "return sum([np.log(p) * times[likelihoods.index(p)] for p in likelihoods], "
+            "np.log(prior))",
+            "`index` with repeated values",
+        ),
+        (
+            "log_score_of",
+            """total = np.log(prior)
+for p in likelihoods:
+    for n in times:
+        total += n * np.log(p)
+return total""",
+            "nested loops for pairs",
+        ),
+        (
+            "tile_counts",
+            """out = {}
+for k in widths:
+    for h in heights.values():
+        out[k] = total * widths[k] * h
+return out""",
+            "only the last pass counts",
+        ),
+        (
+            "undo_survey_bias",
+            """so_far, out = 1e-9, {}
+for k in counts:
+    so_far += counts[k] / chances[k]
+    out[k] = counts[k] / chances[k] / so_far
+return out""",
+            "a total that changes during the loop",
+        ),
+        (
+            "accuracy_and_baseline",
+            """hits = [max(p, key=p.get) == a for p, a in zip(posteriors, actual)]
+return {'accuracy': np.mean(hits), 'baseline': None}""",
+            "unfinished code",
+        ),
+        (
+            "naive_scores",
+            "return {c: math.prod(likelihoods[f][c][given[f]] for f in given) for c in priors}",
+            "a dict's values never used",
+        ),
+    ],
+)
+def test_a_pitfall_that_no_small_edit_mends_is_read_in_the_code(exercise, body, name):
+    assert names(diagnosed(exercise, body, known=False, seconds=0)) == [name]
